@@ -1,0 +1,53 @@
+"""A set of labelled glyphs."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+CLASSES = 10
+
+
+class Origin(IntEnum):
+    MNIST = 0
+    GENERATED = 1
+    TAUGHT = 2
+    FILE = 3
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True, eq=False)
+class Digits:
+    glyphs: np.ndarray
+    """(n, 28, 28) uint8, light ink on black."""
+    labels: np.ndarray
+    """(n,) uint8."""
+    origins: np.ndarray
+    """(n,) uint8, each an `Origin`."""
+
+    @classmethod
+    def of(cls, glyphs: np.ndarray, labels: np.ndarray, origin: Origin) -> "Digits":
+        return cls(glyphs, np.asarray(labels, np.uint8), np.full(len(glyphs), origin, np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, rows: slice | np.ndarray) -> "Digits":
+        return Digits(self.glyphs[rows], self.labels[rows], self.origins[rows])
+
+    def __add__(self, other: "Digits") -> "Digits":
+        return Digits(*(np.concatenate([array, vars(other)[name]]) for name, array in vars(self).items()))
+
+    def __str__(self) -> str:
+        """Such as "60,000 MNIST + 3 taught digits"."""
+        kinds = {
+            Origin.MNIST: " MNIST",
+            Origin.GENERATED: " generated",
+            Origin.TAUGHT: " taught",
+            Origin.FILE: "",
+        }
+        counts = np.bincount(self.origins, minlength=len(Origin))
+        parts = " + ".join(f"{counts[origin]:,}{kind}" for origin, kind in kinds.items() if counts[origin])
+        return f"{parts or 0} digit{'' if len(self) == 1 else 's'}"

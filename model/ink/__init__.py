@@ -1,0 +1,1 @@
+"""What a person made (strokes, pictures), turned into glyphs."""

@@ -1,0 +1,1 @@
+"""Experiments on the method: evaluate, tune, map, compare."""

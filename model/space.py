@@ -1,0 +1,67 @@
+"""What training learns: the space in which "near" is measured, and the digits that stand in it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from model.data.digits import Digits
+from model.features import extract, straighten
+from model.ink.glyphs import SIDE
+from model.pca import PCA
+from model.progress import Progress, silent
+from model.settings import Preset
+
+# Eigen-images are averages over about this many digits. More are smoother, and slower to train.
+PICTURE_SAMPLE = 8000
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Depends on the data and the preset, but not on k or on the number of components."""
+
+    preset: Preset
+    digits: Digits
+    features: np.ndarray
+    """(n, d), a row for each digit."""
+    pca: PCA
+    mean_image: np.ndarray
+    """(28, 28), 0 to 255."""
+    eigenimages: np.ndarray
+    """(m, 28, 28): how the picture changes for one unit of each component's score."""
+
+    @classmethod
+    def fit(
+        cls, preset: Preset, digits: Digits, features: np.ndarray, progress: Progress = silent
+    ) -> "Space":
+        """Fit PCA to the digits' `features`, as `extract` gives them."""
+        pca = PCA.fit(features, progress)
+        if preset is Preset.CLASSIC:
+            mean, images = pca.mean, pca.components
+        else:
+            # Features have no picture of their own, so regress the straightened pixels on each score.
+            sample = slice(None, None, max(len(digits) // PICTURE_SAMPLE, 1))
+            pixels = straighten(digits.glyphs[sample]).reshape(-1, SIDE * SIDE)
+            scores = pca.project(features[sample], len(pca.components))
+            mean = pixels.mean(0)
+            images = np.linalg.solve(scores.T @ scores + np.eye(scores.shape[1]), scores.T @ (pixels - mean))
+        return cls(preset, digits, features, pca, mean.reshape(SIDE, SIDE), images.reshape(-1, SIDE, SIDE))
+
+    def including(self, digits: Digits) -> "Space":
+        """This space with more digits after its own. The components stay as they are, so it is quick."""
+        if not len(digits):
+            return self
+        features = np.concatenate([self.features, extract(self.preset, digits.glyphs)])
+        return replace(self, digits=self.digits + digits, features=features)
+
+    def straightened(self, glyph: np.ndarray) -> np.ndarray:
+        """The (28, 28) picture that `rebuild` approaches: under `classic`, the glyph itself."""
+        return glyph if self.preset is Preset.CLASSIC else straighten(glyph[None])[0].round().astype(np.uint8)
+
+    def scores_of(self, glyph: np.ndarray) -> np.ndarray:
+        """(m,) the glyph's score on every component."""
+        return self.pca.project(extract(self.preset, glyph[None]), len(self.pca.components))[0]
+
+    def rebuild(self, scores: np.ndarray) -> np.ndarray:
+        """The (28, 28) uint8 picture that the scores on the first few components stand for."""
+        picture = self.mean_image + np.tensordot(scores, self.eigenimages[: len(scores)], 1)
+        return picture.round().clip(0, 255).astype(np.uint8)
