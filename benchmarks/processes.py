@@ -1,0 +1,56 @@
+"""Timing whole processes, as their user waits for them."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from model.files import ROOT
+
+CHECKOUT = [sys.executable, ROOT / "main.py"]
+EXECUTABLE = ROOT / "dist" / "eigendigit" / "eigendigit"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    """The peak of resident memory."""
+    output: str
+
+
+@contextmanager
+def new_user() -> Iterator[dict[str, str]]:
+    """An environment with no cache, settings or taught digits, away from the real user's."""
+    with tempfile.TemporaryDirectory() as home:
+        folders = {f"XDG_{name}_HOME": f"{home}/{name}" for name in ("CACHE", "CONFIG", "DATA", "STATE")}
+        yield {**os.environ, **folders, "KERAS_HOME": f"{home}/keras"}
+
+
+def timed(*command: object, environment: dict[str, str] | None = None) -> Run:
+    """Run a command, which must succeed, to its end."""
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report")
+        stopwatch = [sys.executable, "-S", Path(__file__).with_name("stopwatch.py"), report]
+        output = subprocess.check_output(list(map(str, [*stopwatch, *command])), env=environment, text=True)
+        seconds, megabytes = map(float, report.read_text().split())
+    return Run(seconds, megabytes, output)
+
+
+def stopwatch(work: Callable[[], object]) -> float:
+    """The seconds that a call takes."""
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def in_turns(rivals: dict[str, Callable[[], float]], rounds: int = 5) -> dict[str, float]:
+    """Each rival's median figure. They take turns, so that a busy moment doesn't fall on one of them alone."""
+    figures = [[measure() for measure in rivals.values()] for _ in range(rounds)]
+    return dict(zip(rivals, map(median, zip(*figures, strict=True)), strict=True))
