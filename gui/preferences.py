@@ -1,0 +1,67 @@
+"""What the window remembers between runs: `settings.json`, in the platform's config folder."""
+
+import json
+import logging
+from contextlib import suppress
+from typing import Any
+
+from gui.theme import THEMES
+from model.errors import InputError
+from model.files import FOLDERS, atomic_write
+from model.settings import Preset, Settings
+
+VERSION = 1
+
+
+class Preferences:
+    """A value that makes no sense gives way to the default. Keys that this release doesn't know are kept."""
+
+    def __init__(self) -> None:
+        self.path = FOLDERS.user_config_path / "settings.json"
+        self._values: dict[str, Any] = {"version": VERSION}
+        self._unreadable = self._changed = False
+        try:
+            self._values |= json.loads(self.path.read_bytes())
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, TypeError):
+            self._unreadable = True
+
+    @property
+    def theme(self) -> str:
+        return self._values["theme"] if self._values.get("theme") in THEMES else "system"
+
+    @property
+    def geometry(self) -> str:
+        return str(self._values.get("geometry", ""))
+
+    def settings(self, preset: Preset | None = None) -> Settings:
+        """The settings last used with `preset`; without one, those last used of all."""
+        preset = preset or next(
+            (each for each in Preset if each == self._values.get("preset")), Preset.DEFAULT
+        )
+        with suppress(KeyError, TypeError, ValueError, OverflowError, InputError):
+            return Settings(preset, self._values[preset]["components"], int(self._values[preset]["k"]))
+        return Settings.of(preset)
+
+    def remember_settings(self, settings: Settings) -> None:
+        own = {"components": settings.components, "k": settings.k}
+        self.remember(preset=settings.preset, **{settings.preset.value: own})
+
+    def remember(self, **values: object) -> None:
+        self._values |= values
+        self._changed = True
+
+    def save(self) -> None:
+        if not self._changed:
+            return
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if self._unreadable:
+                self.path.replace(self.path.with_name("settings.damaged.json"))
+                self._unreadable = False
+            with atomic_write(self.path, durable=False) as file:
+                file.write(json.dumps(self._values, indent=2).encode() + b"\n")
+            self._changed = False
+        except OSError:
+            logging.getLogger(__name__).exception("The settings could not be saved")

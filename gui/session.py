@@ -1,0 +1,184 @@
+"""What the pages share: the recognizer, the choices that shape it, and the digit being looked at.
+
+NumPy takes half as long to import as the window takes to appear, so nothing that the window needs in order to
+appear imports it. Work that needs it imports it on its own thread.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gui.preferences import Preferences
+from gui.tasks import Task
+from gui.theme import apply_theme
+from model.progress import Progress
+from model.settings import Preset, Settings
+
+if TYPE_CHECKING:
+    from numpy import ndarray
+
+    from model.data.digits import Digits
+    from model.reading import Mark
+    from model.recognizer import Recognizer
+    from model.space import Space
+    from model.verdict import Verdict
+
+# Preferences are written this many milliseconds after the last change, so that a slider's drag is one write.
+SAVE_DELAY = 500
+
+
+@dataclass(frozen=True, eq=False)
+class DataSet:
+    spec: str
+    """The DATA that the user named."""
+    digits: Digits
+
+
+class Session(QObject):
+    """Read the attributes freely, and change them through the methods."""
+
+    settings_changed = Signal()
+    recognizer_changed = Signal()
+    training_data_changed = Signal()
+    test_data_changed = Signal()
+    taught_changed = Signal()
+    mark_changed = Signal()
+    theme_changed = Signal()
+    glyph_requested = Signal(object, object)
+    notified = Signal(str, bool)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.preferences = Preferences()
+        self.settings = self.preferences.settings()
+        """As chosen. Until it has caught up, the recognizer has its own."""
+        self.training_data: DataSet | None = None
+        """None for the preset's own."""
+        self.test_data: DataSet | None = None
+        """None for MNIST's test set."""
+        self.taught: Digits | None = None
+        """None until they are loaded."""
+        self.space: Space | None = None
+        """As trained, without the taught digits."""
+        self.recognizer: Recognizer | None = None
+        self.mark: Mark | None = None
+        """The chosen digit of the Draw page."""
+        self.training = Task(self)
+        self.fitting = Task(self)
+        self._trained_on: DataSet | None = None
+        self._save = QTimer(self, singleShot=True, interval=SAVE_DELAY)
+        self._save.timeout.connect(self.preferences.save)
+        self.training.cancelled.connect(self._keep_model)
+        self.fitting.failed.connect(self.warn)
+        apply_theme(self.preferences.theme)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.mark and self.mark.verdict
+
+    @property
+    def uses_taught(self) -> bool:
+        from model.training import uses_taught
+
+        return uses_taught(self.settings.preset, self.training_data is not None)
+
+    def apply(self, settings: Settings) -> None:
+        """Only a change of preset needs training."""
+        before, self.settings = self.settings, settings
+        if settings == before:
+            return
+        self.preferences.remember_settings(settings)
+        self._save.start()
+        self.settings_changed.emit()
+        if settings.preset is before.preset:
+            self._fit()
+        else:
+            self.train()
+
+    def set_preset(self, preset: Preset) -> None:
+        """Switch to a preset, with the k and components last used with it."""
+        self.apply(self.preferences.settings(preset))
+
+    def set_training_data(self, data: DataSet | None) -> None:
+        self.training_data = data
+        self.training_data_changed.emit()
+        self.train()
+
+    def set_test_data(self, data: DataSet | None) -> None:
+        self.test_data = data
+        self.test_data_changed.emit()
+
+    def set_taught(self, digits: Digits) -> None:
+        self.taught = digits
+        self.taught_changed.emit()
+        self._fit()
+
+    def set_mark(self, mark: Mark | None) -> None:
+        self.mark = mark
+        self.mark_changed.emit()
+
+    def set_theme(self, name: str) -> None:
+        self.preferences.remember(theme=name)
+        self._save.start()
+        apply_theme(name)
+        self.theme_changed.emit()
+
+    def show_glyph(self, glyph: ndarray, label: int | None = None) -> None:
+        """Bring up the Draw page with a (28, 28) glyph, read just as it is, and its true label."""
+        self.glyph_requested.emit(glyph, label)
+
+    def tell(self, message: str) -> None:
+        """Show a passing message, over whichever page is open."""
+        self.notified.emit(message, False)
+
+    def warn(self, message: str) -> None:
+        """Show a problem until it is dismissed, without blocking the window."""
+        self.notified.emit(message, True)
+
+    def train(self) -> None:
+        preset, data = self.settings.preset, self.training_data
+
+        def work(progress: Progress) -> Space:
+            from model.training import train
+
+            return train(preset, data and data.digits, progress)
+
+        def done(space: Space) -> None:
+            self.space, self._trained_on = space, data
+            self._fit()
+
+        self.fitting.cancel()
+        self.training.start(work, done)
+
+    def _keep_model(self) -> None:
+        """With training cancelled, the choices go back to those of the model that is still in use."""
+        if self.space is not None:
+            self.settings = self.preferences.settings(self.space.preset)
+            self.preferences.remember_settings(self.settings)
+            self.settings_changed.emit()
+            if self.training_data is not self._trained_on:
+                self.training_data = self._trained_on
+                self.training_data_changed.emit()
+            self._fit()
+
+    def _fit(self) -> None:
+        space, settings, taught = self.space, self.settings, self.taught
+        if space is None or taught is None or self.training.running:
+            return
+        if space.preset is not settings.preset or self.training_data is not self._trained_on:
+            return
+        with_taught = self.uses_taught
+
+        def work(progress: Progress) -> Recognizer:
+            from model.recognizer import Recognizer
+
+            return Recognizer(space.including(taught) if with_taught else space, settings).ready()
+
+        self.fitting.start(work, self._swap)
+
+    def _swap(self, recognizer: Recognizer) -> None:
+        self.recognizer = recognizer
+        self.recognizer_changed.emit()
