@@ -1,0 +1,11 @@
+"""MNIST as `keras.datasets.mnist.load_data()` gives it: the one thing that uses the network."""
+
+from model.data.digits import Digits, Origin
+from model.data.mnist import Part
+from model.lab.keras_process import run_keras
+from model.progress import Progress, silent
+
+
+def load_keras_mnist(part: Part, progress: Progress = silent) -> Digits:
+    arrays = run_keras("mnist", progress)
+    return Digits.of(arrays[f"x_{part}"], arrays[f"y_{part}"], Origin.MNIST)

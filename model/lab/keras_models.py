@@ -1,0 +1,62 @@
+"""The three Keras models that Compare trains. Only `keras_child` imports this."""
+
+from collections.abc import Callable
+
+import keras
+import numpy as np
+from keras import layers
+
+from model.data.cache import Arrays
+from model.data.digits import CLASSES
+from model.features import extract
+from model.lab.timing import Classifier, trial
+from model.pca import PCA
+from model.progress import Progress
+from model.settings import Preset
+
+# Three times Adam's usual rate: it gets most of the way in the few epochs that people will wait for.
+LEARNING_RATE = 0.003
+# Small data gets smaller batches, so that an epoch still takes about this many steps.
+STEPS = 100
+TEST_BATCH = 500
+
+Encoder = Callable[[np.ndarray], np.ndarray]
+
+
+def train_and_test(name: str, data: Arrays, progress: Progress) -> Arrays:
+    keras.utils.set_random_seed(0)
+    return trial(lambda report: _train(name, data, report), data["test"], 0.95, progress)
+
+
+def _design(name: str, data: Arrays) -> tuple[Encoder, list[keras.Layer]]:
+    """What turns glyphs into the model's input, and the layers before its softmax."""
+    if name == "softmax_pca":
+        pca = PCA.fit(extract(Preset.CLASSIC, data["glyphs"]))
+        count = pca.count_for(float(data["components"]))
+        scale = layers.Rescaling(1 / 255)
+        return lambda glyphs: pca.project(extract(Preset.CLASSIC, glyphs), count), [scale]
+    hidden = [layers.Rescaling(1 / 255)]
+    if name == "convnet":
+        for filters in 16, 32:
+            hidden += [layers.Conv2D(filters, 3, activation="relu"), layers.MaxPooling2D()]
+        hidden.append(layers.Dropout(0.25))
+    return lambda glyphs: glyphs[..., None], [*hidden, layers.Flatten()]
+
+
+def _train(name: str, data: Arrays, progress: Progress) -> Classifier:
+    encode, hidden = _design(name, data)
+    inputs, epochs = encode(data["glyphs"]), int(data["epochs"])
+    model = keras.Sequential(
+        [keras.Input(inputs.shape[1:]), *hidden, layers.Dense(CLASSES, activation="softmax")]
+    )
+    model.compile(keras.optimizers.Adam(LEARNING_RATE), "sparse_categorical_crossentropy")
+    size = min(max(len(inputs) // STEPS, 8), 128)
+    steps = iter(np.linspace(0, 1, epochs * -(-len(inputs) // size)))
+    report = keras.callbacks.LambdaCallback(on_train_batch_end=lambda *_: progress(next(steps), ""))
+    model.fit(inputs, data["labels"], batch_size=size, epochs=epochs, callbacks=[report], verbose=0)
+
+    def classify(glyphs: np.ndarray, _: Progress) -> np.ndarray:
+        batches = np.array_split(encode(glyphs), range(TEST_BATCH, len(glyphs), TEST_BATCH))
+        return np.concatenate([model.predict_on_batch(batch).argmax(1) for batch in batches])
+
+    return classify

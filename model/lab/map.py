@@ -1,0 +1,108 @@
+"""The training digits as points in a plane."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from model.data.digits import CLASSES
+from model.progress import Progress, silent
+from model.space import Space
+
+# LDA works on this many components: the later ones are mostly noise, which it would magnify.
+LDA_COMPONENTS = 80
+# Dots grow as fewer are in view, until together they would cover about this share of the picture.
+COVER = 0.5
+
+
+class Method(StrEnum):
+    PCA = "PCA"
+    LDA = "LDA"
+
+
+@dataclass(frozen=True, eq=False)
+class DigitMap:
+    """Two axes through the space, and every training digit's place on them."""
+
+    space: Space
+    axes: np.ndarray
+    """(c, 2): from the first c scores to a place."""
+    rows: np.ndarray
+    """(n,) which training digit each point is. Shuffled, so that no label is always painted on top."""
+    points: np.ndarray
+    """(2, n) x and y."""
+    labels: np.ndarray
+    """(n,)"""
+
+    @classmethod
+    def of(cls, space: Space, method: Method, x: int, y: int, progress: Progress = silent) -> "DigitMap":
+        """The map on the `method`'s axes `x` and `y`, counted from 0."""
+        count = space.pca.count_for(LDA_COMPONENTS if method is Method.LDA else max(x, y) + 1)
+        if method is Method.LDA:
+            scores = space.pca.project(space.features, count, progress)
+            axes = discriminants(scores, space.digits.labels)[:, [x, y]]
+        else:
+            axes = np.eye(count)[:, [x, y]]
+        plane = replace(space.pca, components=(axes.T @ space.pca.components[:count]).astype(np.float32))
+        rows = np.random.default_rng(0).permutation(len(space.digits))
+        points = np.ascontiguousarray(plane.project(space.features, 2, progress)[rows].T)
+        return cls(space, axes, rows, points, space.digits.labels[rows])
+
+    def place(self, glyph: np.ndarray) -> np.ndarray:
+        """(2,) where a glyph lies."""
+        return self.space.scores_of(glyph)[: len(self.axes)] @ self.axes
+
+    def centres(self) -> dict[int, np.ndarray]:
+        """The middle of each label's cloud."""
+        present = np.flatnonzero(np.bincount(self.labels))
+        return {int(label): np.median(self.points[:, self.labels == label], 1) for label in present}
+
+    def table(self) -> Iterator[Sequence[object]]:
+        """A header, then a row for each training digit, in their own order."""
+        yield "index", "label", "x", "y"
+        order = self.rows.argsort()
+        for start in range(0, len(order), 1000):
+            some = order[start : start + 1000]
+            places = self.points[:, some].astype(float).round(4).tolist()
+            yield from zip(self.rows[some].tolist(), self.labels[some].tolist(), *places, strict=True)
+
+
+def axis_count(space: Space, method: Method) -> int:
+    """How many axes there are to choose from: LDA has one fewer than there are labels."""
+    count = len(space.pca.components)
+    if method is Method.PCA:
+        return count
+    return max(min(count, int(np.count_nonzero(np.bincount(space.digits.labels))) - 1), 1)
+
+
+def discriminants(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """(c, c) Fisher's axes through centred (n, c) scores, as columns, best at parting labels first.
+
+    Along each, a label's own digits have a variance of 1.
+    """
+    members = np.eye(CLASSES, dtype=np.float32)[labels]
+    sums = (members.T @ scores).astype(float)
+    between = sums.T @ (sums / np.maximum(members.sum(0), 1)[:, None]) / len(scores)
+    total = (scores.T @ scores).astype(float) / len(scores)
+    variances, vectors = np.linalg.eigh(total - between)
+    # Tiny data may not vary at all within its labels.
+    whiten = vectors / np.sqrt(np.maximum(variances, 1e-6 * np.trace(total) + 1e-12))
+    axes = whiten @ np.linalg.eigh(whiten.T @ between @ whiten)[1][:, ::-1]
+    return axes * np.sign(np.take_along_axis(axes, np.abs(axes).argmax(0)[None], 0))
+
+
+def scatter(
+    x: np.ndarray, y: np.ndarray, colours: np.ndarray, width: int, height: int, largest: int
+) -> np.ndarray:
+    """(height, width) round dots of `colours` at pixels `x`, `y`, on 0; at most `largest` in radius."""
+    seen = np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height))
+    area = COVER * width * height / max(len(seen), 1)
+    down, across = np.mgrid[-largest : largest + 1, -largest : largest + 1]
+    # Off centre by a little, so that a dot can also be 2 or 4 pixels.
+    inside = (down - 0.3) ** 2 + (across - 0.3) ** 2 <= np.clip(area / np.pi, 0.2, largest**2)
+    stride = width + 2 * largest
+    picture = np.zeros((height + 2 * largest, stride), colours.dtype)
+    centres = (y[seen].astype(np.intp) + largest) * stride + x[seen].astype(np.intp) + largest
+    picture.ravel()[centres[:, None] + (down * stride + across)[inside]] = colours[seen, None]
+    return picture[largest:-largest, largest:-largest]

@@ -1,0 +1,130 @@
+"""Cross-validation of k against the number of components."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.data.digits import Digits, Origin
+from model.errors import InputError
+from model.features import extract
+from model.progress import Progress, silent, step
+from model.recognizer import Recognizer
+from model.settings import Preset, Settings
+from model.space import Space
+
+MAX_FOLDS = 100
+MAX_SEED = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Grid:
+    """What to try, and how the digits are dealt into folds."""
+
+    ks: Sequence[int] = range(2, 13)
+    components: Sequence[float] = range(5, 81, 5)
+    folds: int = 5
+    seed: int = 0
+    rows: int | None = None
+    """Score a random sample of this many digits, instead of all."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    preset: Preset
+    grid: Grid
+    count: int
+    """How many digits are scored."""
+    by_fold: np.ndarray
+    """(folds, ks, components) accuracies; NaN where the work has not got to."""
+
+    @property
+    def accuracy(self) -> np.ndarray:
+        """(ks, components) the mean over the folds that are done; NaN where none is."""
+        done = np.isfinite(self.by_fold).sum(0)
+        return np.nansum(self.by_fold, 0) / np.where(done, done, np.nan)
+
+    @property
+    def best_cell(self) -> tuple[int, int]:
+        """Of equally good cells, the one with the fewest components, then the smallest k."""
+        column, row = divmod(int(np.nanargmax(self.accuracy.T.round(12))), len(self.grid.ks))
+        return row, column
+
+    @property
+    def heat(self) -> np.ndarray:
+        """(ks, components) 0 to 1, by rank: on a linear scale, the worst column would flatten the rest."""
+        accuracy = self.accuracy.round(12)
+        levels = np.unique(accuracy[np.isfinite(accuracy)])
+        ranks = (np.searchsorted(levels, accuracy) + 1) / max(len(levels), 1)
+        return np.where(np.isfinite(accuracy), ranks, np.nan)
+
+    def settings_at(self, row: int, column: int) -> Settings:
+        return Settings(self.preset, self.grid.components[column], self.grid.ks[row])
+
+    def table(self) -> list[list[object]]:
+        """A header, then a row for each cell."""
+        accuracy, spread = self.accuracy, self.by_fold.std(0)
+        return [
+            ["components", "k", "accuracy", "standard_deviation"],
+            *(
+                [components, k, round(float(accuracy[row, column]), 8), round(float(spread[row, column]), 8)]
+                for column, components in enumerate(self.grid.components)
+                for row, k in enumerate(self.grid.ks)
+            ),
+        ]
+
+
+def tune(
+    preset: Preset,
+    digits: Digits,
+    grid: Grid,
+    progress: Progress = silent,
+    so_far: Callable[[Tuning], None] = lambda tuning: None,
+) -> Tuning:
+    """Score every cell of the `grid`. Generated digits train in every fold, and are never scored."""
+    generated = digits.origins == Origin.GENERATED
+    real = np.flatnonzero(~generated)
+    if grid.rows is not None:
+        real = np.sort(np.random.default_rng(grid.seed).permutation(real)[: grid.rows])
+    folds = np.concatenate(
+        [stratified_folds(digits.labels[real], grid.folds, grid.seed), np.full(generated.sum(), -1)]
+    )
+    if len(folds) < len(digits) or generated.any():
+        digits = digits[np.concatenate([real, np.flatnonzero(generated)])]
+    # Features are made of each glyph alone, so nothing leaks by making them before the folds are split.
+    features = extract(preset, digits.glyphs, step(progress, 0, 0.04, "Measuring strokes"))
+    by_fold = np.full((grid.folds, len(grid.ks), len(grid.components)), np.nan)
+    for fold in range(grid.folds):
+        stage = f"Fold {fold + 1} of {grid.folds}"
+        report = step(step(progress, 0.04, 1), fold / grid.folds, (fold + 1) / grid.folds, stage)
+        held = folds == fold
+        space = Space.fit(preset, digits[~held], features[~held], step(report, 0, 0.05))
+        queries, truth = features[held], digits.labels[held]
+        marks = np.linspace(0.05, 1, len(grid.components) + 1)
+        for column, components in enumerate(grid.components):
+            report(marks[column], "")
+            recognizer = Recognizer(space, Settings(preset, components, max(grid.ks)))
+            labels = recognizer.labels_by_k(queries, grid.ks, step(report, *marks[column : column + 2]))
+            by_fold[fold, :, column] = (labels == truth).mean(1)
+            so_far(Tuning(preset, grid, len(real), by_fold.copy()))
+        # Or two folds' copies of the data would be held at once.
+        del space, recognizer
+    return Tuning(preset, grid, len(real), by_fold)
+
+
+def stratified_folds(labels: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    """(n,) each digit's fold, as scikit-learn's `StratifiedKFold(folds, shuffle=True, random_state=seed)`."""
+    most = np.bincount(labels, minlength=1).max()
+    if most < folds:
+        raise InputError(
+            f"{folds} folds need at least {folds} digits with the same label, but the data has at most {most}"
+        )
+    random = np.random.RandomState(seed)
+    assigned = np.empty(len(labels), int)
+    dealt = 0
+    # Classes are dealt round the folds like cards, in the order in which they first appear.
+    for label in dict.fromkeys(labels.tolist()):
+        members = np.flatnonzero(labels == label)
+        assigned[members] = random.permutation(np.sort((dealt + np.arange(len(members))) % folds))
+        dealt += len(members)
+    return assigned

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import Pipeline
+
+from model.data.digits import Digits, Origin
+from model.errors import InputError
+from model.lab.tune import Grid, stratified_folds, tune
+from model.settings import Preset
+from model.space import Space
+
+
+@pytest.mark.filterwarnings("ignore:The least populated class")
+@pytest.mark.parametrize("seed", range(20))
+def test_folds_are_those_of_scikit_learn(seed):
+    random = np.random.default_rng(seed)
+    labels = random.choice(10, random.integers(80, 400), p=random.dirichlet(np.ones(10))).astype(np.uint8)
+    folds = int(random.integers(2, 8))
+    ours = stratified_folds(labels, folds, seed)
+    splits = StratifiedKFold(folds, shuffle=True, random_state=seed).split(labels, labels)
+    for fold, (_, held) in enumerate(splits):
+        assert np.array_equal(np.flatnonzero(ours == fold), held)
+
+
+def test_scores_are_those_of_grid_search(mnist_train):
+    digits, grid = mnist_train[:603], Grid([2, 3, 6], [5, 30, 0.8], seed=3)
+    search = GridSearchCV(
+        Pipeline([("pca", PCA(svd_solver="full")), ("knn", KNeighborsClassifier())]),
+        {"knn__n_neighbors": grid.ks, "pca__n_components": grid.components},
+        cv=StratifiedKFold(5, shuffle=True, random_state=3),
+    ).fit(digits.glyphs.reshape(603, -1), digits.labels)
+    tuning = tune(Preset.CLASSIC, digits, grid)
+    assert tuning.accuracy.ravel() == pytest.approx(search.cv_results_["mean_test_score"], abs=1e-9)
+    assert tuning.accuracy[tuning.best_cell] == pytest.approx(search.best_score_)
+
+
+@pytest.mark.parametrize("preset", Preset)
+def test_random_labels_score_as_chance_so_nothing_leaks(preset, mnist_train):
+    digits = Digits.of(mnist_train.glyphs[:500], np.random.default_rng(0).integers(0, 10, 500), Origin.FILE)
+    assert tune(preset, digits, Grid([1], [20])).accuracy.max() < 0.17
+
+
+def test_generated_digits_train_in_every_fold_and_are_never_scored(mnist_train, monkeypatch):
+    generated = Digits.of(mnist_train.glyphs[-50:], mnist_train.labels[-50:], Origin.GENERATED)
+    fitted, fit = [], Space.fit
+    monkeypatch.setattr(Space, "fit", lambda *a: fitted.append(str(a[1])) or fit(*a))
+    tuning = tune(Preset.DEFAULT, generated + mnist_train[:300], Grid([3], [10, 20], rows=200))
+    assert tuning.count == 200
+    assert fitted == ["160 MNIST + 50 generated digits"] * 5
+
+
+def test_the_heat_map_fills_in_as_it_runs(mnist_train):
+    steps = []
+    tuning = tune(Preset.CLASSIC, mnist_train[:100], Grid([1, 2], [5, 10], folds=2), so_far=steps.append)
+    assert [np.isfinite(step.accuracy).sum() for step in steps] == [2, 4, 4, 4]
+    assert np.array_equal(steps[-1].accuracy, tuning.accuracy)
+
+
+@pytest.mark.parametrize("preset", Preset)
+def test_five_identical_digits_are_enough(preset, mnist_train):
+    tuning = tune(preset, mnist_train[np.zeros(5, int)], Grid(components=[5, 80]))
+    assert (tuning.accuracy == 1).all()
+    assert tuning.best_cell == (0, 0)
+
+
+def test_too_few_digits_for_the_folds_says_why(mnist_train):
+    with pytest.raises(InputError, match="5 folds need at least 5 digits with the same label"):
+        tune(Preset.CLASSIC, mnist_train[:8], Grid())
