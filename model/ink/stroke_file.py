@@ -1,16 +1,17 @@
 """Stroke files (`.jsonl`): one drawing a line. The format is in docs/formats.md."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from model.errors import InputError
-from model.files import atomic_write
 from model.ink.strokes import Drawing
+from model.output import saving
+from model.progress import Progress
 
 SUFFIX = ".jsonl"
 VERSION = 1
@@ -20,6 +21,11 @@ MAX_POINTS = 1_000_000
 MAX_LINE = 64 * MAX_POINTS
 # Squares of coordinates must stay finite in float32.
 MAX_COORDINATE = 1e15
+
+# Characters in a batch of lines: a few hundred digits. More are quicker, and take more memory.
+BATCH = 200_000
+
+T = TypeVar("T")
 
 _LABELS = {form: digit for digit in range(10) for form in (f"{digit}", f"{digit}.0")}
 
@@ -31,6 +37,8 @@ class Line:
     path: Path
     number: int
     fields: dict[str, Any]
+    length: int = 0
+    """In characters."""
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.path}, line {self.number}: {cause}")
@@ -80,6 +88,26 @@ def read_lines(path: Path) -> Iterator[Line]:
         raise InputError(f"{path}: the file is empty")
 
 
+def read_batches(path: Path, take: Callable[[Line], T], progress: Progress) -> Iterator[list[T]]:
+    """What `take` makes of each line, a batch at a time. A bad line's error follows the good lines."""
+    batch: list[T] = []
+    start = end = 0
+    try:
+        for line in read_lines(path):
+            batch.append(take(line))
+            end += line.length
+            if end - start >= BATCH:
+                yield batch
+                progress(end / max(path.stat().st_size, end), "")
+                batch, start = [], end
+    except InputError:
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch
+
+
 def _parse(path: Path, number: int, text: str) -> Line:
     error = Line(path, number, {}).error
     if len(text) > MAX_LINE:
@@ -98,17 +126,14 @@ def _parse(path: Path, number: int, text: str) -> Line:
         raise error('each line must be one JSON object, such as {"strokes": [[[0, 0], [0, 9]]]}')
     if isinstance(version := fields.get("version"), int) and version > VERSION:
         raise error(f"this is version {version} of the format, which needs a newer Eigendigit")
-    return Line(path, number, fields)
+    return Line(path, number, fields, len(text))
 
 
 def write_lines(path: Path, lines: Iterable[dict[str, Any]]) -> None:
     """Write each line's fields. An existing file is replaced only by a complete new one."""
-    try:
-        with atomic_write(path) as file:
-            for fields in lines:
-                file.write(json.dumps({"version": VERSION, **fields}).encode() + b"\n")
-    except OSError as error:
-        raise InputError(f"{path}: can't be written: {error.strerror}") from error
+    with saving(path) as file:
+        for fields in lines:
+            file.write(json.dumps({"version": VERSION, **fields}).encode() + b"\n")
 
 
 def fields_of(drawing: Drawing) -> dict[str, Any]:

@@ -1,0 +1,63 @@
+"""The command line: finding the command, and ending it properly."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from cli.console import BadInput, complain
+from model import __version__
+from model.errors import InputError
+
+# Each is a module of this package with a click command of the same name.
+COMMANDS = "read", "teach", "evaluate", "predict", "tune", "compare"
+
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    """Imports only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            # Left to click, it would be announced.
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, prog_name="Eigendigit", message="%(prog)s %(version)s")
+def eigendigit() -> None:
+    """Read handwritten digits with PCA + KNN. Without a command, open the window."""
+
+
+def run() -> int:
+    for name in "stdout", "stderr":
+        # A windowed program has neither stream, and a file's name may not fit the stream's encoding.
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, stream := open(os.devnull, "w"))  # noqa: SIM115, PTH123
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return eigendigit.main(prog_name="eigendigit", standalone_mode=False) or 0
+    except click.Abort:
+        return INTERRUPTED
+    except click.ClickException as error:
+        error.show()
+    except (InputError, OSError) as error:
+        complain(error)
+    except MemoryError:
+        complain("there is not enough memory for this much data")
+    return BadInput.exit_code

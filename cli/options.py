@@ -1,0 +1,106 @@
+"""The options that commands share, and the model that they describe."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.console import counted, say
+from model.data.digits import Digits
+from model.data.source import MNIST, files_of, load_digits
+from model.data.taught import with_taught
+from model.errors import InputError
+from model.progress import Progress
+from model.recognizer import Recognizer
+from model.settings import Preset, Settings
+from model.training import train
+
+DATA_FORMS = (
+    "DATA is a Kaggle-style CSV, either file of an IDX pair, a Keras-style .npz, "
+    "a folder of <label>/<picture>, a stroke file (.jsonl), mnist or keras:mnist."
+)
+OUTPUT = click.Path(path_type=Path, readable=False)
+
+train_option = click.option(
+    "--train",
+    metavar="DATA",
+    help="Train on DATA alone, in place of MNIST, generated styles and taught digits.",
+)
+test_option = click.option(
+    "--test", metavar="DATA", default=MNIST, help="Test on DATA.  [default: MNIST's test set]"
+)
+preset_option = click.option(
+    "--preset",
+    type=click.Choice([preset.value for preset in Preset]),
+    default=Preset.DEFAULT.value,
+    callback=lambda context, option, value: Preset(value),
+    help="default: stroke directions, a weighted vote. classic: raw pixels, a majority vote.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def _csv_name(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    # Taken for a flag, as in `read --csv *.png`, it would write over the first picture.
+    if path and path.suffix.lower() not in (".csv", ".txt") and path.is_file():
+        raise InputError(
+            f"{path}: --csv takes the CSV file to write, and won't replace a file of another kind"
+        )
+    return path
+
+
+csv_option = click.option(
+    "--csv", type=OUTPUT, metavar="OUT.csv", callback=_csv_name, help="Also write the results as CSV."
+)
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    train: str | None
+    settings: Settings
+
+    def files(self) -> list[Path]:
+        return [] if self.train is None else files_of(self.train, "train")
+
+    def digits(self, progress: Progress) -> Digits | None:
+        return None if self.train is None else load_digits(self.train, "train", progress)
+
+    def recognizer(self, progress: Progress) -> Recognizer:
+        space = train(self.settings.preset, self.digits(progress), progress)
+        try:
+            space = with_taught(space, self.train is not None, progress)
+        except InputError as error:
+            say(f"Warning: reading without the taught digits. {error}", err=True)
+        return Recognizer(space, self.settings)
+
+    def trained_on(self, recognizer: Recognizer) -> str:
+        return f"{recognizer.space.digits}" + (f" from {self.train}" if self.train else "")
+
+    def describe(self, recognizer: Recognizer) -> str:
+        return (
+            f"Trained on {self.trained_on(recognizer)}: {self.settings.preset} preset, "
+            f"{counted(recognizer.components, 'component')}, k = {recognizer.k}."
+        )
+
+
+def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds `--train`, `--preset`, `--components` and `-k`, and passes them as `model`, a `ModelChoice`."""
+
+    @train_option
+    @preset_option
+    @click.option(
+        "--components",
+        type=float,
+        metavar="N",
+        help="How many principal components to keep; below 1, such as 0.95, a share of the variance.",
+    )
+    @click.option("-k", type=int, metavar="N", help="How many neighbours vote.")
+    @wraps(command)
+    def with_model(
+        train: str | None, preset: Preset, components: float | None, k: int | None, **rest: Any
+    ) -> Any:
+        return command(model=ModelChoice(train, Settings.of(preset, components, k)), **rest)
+
+    return with_model

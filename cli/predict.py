@@ -1,0 +1,28 @@
+"""`eigendigit predict`"""
+
+from pathlib import Path
+
+import click
+
+from cli.console import counted, progress_bar, say
+from cli.options import DATA_FORMS, OUTPUT, ModelChoice, model_options
+from model.lab.submission import load_questions, write_submission
+
+
+@click.command(epilog=DATA_FORMS)
+@click.argument("data")
+@click.option("-o", "--output", type=OUTPUT, metavar="OUT.csv", required=True, help="Where to write it.")
+@model_options
+def predict(data: str, output: Path, model: ModelChoice) -> None:
+    """Write a Kaggle submission: ImageId,Label.
+
+    DATA needs no labels. For Kaggle's Digit Recognizer:
+
+        eigendigit predict test.csv --train train.csv -o submission.csv
+    """
+    with progress_bar() as progress:
+        glyphs = load_questions(data, model.train, output, progress)
+        recognizer = model.recognizer(progress)
+        write_submission(recognizer, glyphs, data, model.train, output, progress)
+    say(model.describe(recognizer))
+    say(f"Wrote {counted(len(glyphs), 'label')} to {output}.")

@@ -1,0 +1,92 @@
+"""Numbers from a file → glyphs and labels, whatever their type, scale and polarity."""
+
+import gzip
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+
+import numpy as np
+
+from model.data.digits import CLASSES
+from model.errors import InputError
+from model.ink.glyphs import SIDE
+
+PIXELS = SIDE * SIDE
+MAX_ROWS = 1_000_000
+# Room for the most rows as float32, or as the text of a Kaggle CSV.
+MAX_UNPACKED = 4_000_000_000
+
+# Top and bottom edges brighter than this are paper. Lower would also turn over pictures of mere noise.
+PAPER = 170
+
+
+class RowError(Exception):
+    """A fault in one row of an array. Its reader knows the file, and what that row is called there."""
+
+    def __init__(self, row: int | np.integer, cause: str) -> None:
+        super().__init__(cause)
+        self.row = int(row)
+
+
+@contextmanager
+def rows_named(place: Callable[[int], str]) -> Iterator[None]:
+    try:
+        yield
+    except RowError as error:
+        raise InputError(f"{place(error.row)}: {error}") from None
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[BufferedIOBase]:
+    """The file's bytes, gzipped or not."""
+    try:
+        with path.open("rb") as file:
+            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path}: the gzip data is cut off or damaged") from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def check_count(path: Path, count: int) -> None:
+    if count > MAX_ROWS:
+        raise InputError(f"{path}: there are more digits than the limit of {MAX_ROWS:,}")
+
+
+def to_labels(values: np.ndarray) -> np.ndarray:
+    """(n,) numbers → (n,) uint8."""
+    if len(wrong := np.flatnonzero(~np.isin(values, range(CLASSES)))):
+        raise RowError(wrong[0], f"the label is {values[wrong[0]]:g}, but must be a digit from 0 to 9")
+    return values.astype(np.uint8)
+
+
+def to_bytes(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(n, 784) numbers → uint8, with each row within 0 to 1 stretched to 255; and each row's peak."""
+    peaks = pixels.max(1).astype(float)
+    if pixels.dtype != np.uint8 and len(wrong := np.argwhere(~((pixels >= 0) & (pixels <= 255)))):
+        row, column = wrong[0]
+        raise RowError(row, f"pixel {column} is {pixels[row, column]:g}, but must be from 0 to 255")
+    if (peaks <= 1).any():
+        pixels = pixels * np.where(peaks <= 1, 255, 1)[:, None]
+    return (pixels.round() if pixels.dtype.kind == "f" else pixels).astype(np.uint8), peaks
+
+
+def to_glyphs(pixels: np.ndarray, peaks: np.ndarray) -> np.ndarray:
+    """All that `to_bytes` gave for a file → (n, 28, 28) on one scale, light on dark. Works in place."""
+    small, large = np.flatnonzero((peaks > 0) & (peaks <= 1)), np.flatnonzero(peaks > 1)
+    if len(small) > len(large) > 0:
+        raise RowError(large[0], f"a pixel is {peaks[large[0]]:g}, but the other digits' run from 0 to 1")
+    for row in small if len(large) else ():
+        if (pixels[row] % 255).any():
+            raise RowError(row, "the pixels run from 0 to 1, but the other digits' run from 0 to 255")
+        pixels[row] //= 255
+
+    glyphs = pixels.reshape(-1, SIDE, SIDE)
+    edges = glyphs[:, :: SIDE - 1].reshape(len(glyphs), -1)
+    light = np.flatnonzero(edges.mean(1) > PAPER)
+    for rows in np.array_split(light, len(light) // 1024 + 1):
+        paper = np.sort(edges[rows])[:, SIDE, None, None].astype(np.float32)
+        glyphs[rows] = ((paper - glyphs[rows]) * (255 / paper)).clip(0).round()
+    return glyphs

@@ -1,0 +1,193 @@
+"""Kaggle-style CSV files: a digit a row, parsed a chunk at a time on every core."""
+
+import codecs
+import gzip
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from io import BufferedIOBase
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from model.data.arrays import (
+    MAX_ROWS,
+    MAX_UNPACKED,
+    PIXELS,
+    RowError,
+    check_count,
+    rows_named,
+    to_bytes,
+    to_glyphs,
+    to_labels,
+    unpacked,
+)
+from model.data.cache import Arrays, cached
+from model.data.csv_layout import Layout, cells_of, find_layout, number_in
+from model.errors import InputError
+from model.parallel import in_batches
+from model.progress import Progress
+
+# Bytes parsed at a time, and the longest line. Larger chunks leave the cache; smaller ones queue for the GIL.
+CHUNK = 1 << 18
+# Chunks in memory at a time.
+ROUND = 32
+# Smaller files are parsed about as quickly as they are fetched from the cache.
+CACHE_FROM = 1 << 20
+
+
+class _Rows(NamedTuple):
+    pixels: np.ndarray
+    peaks: np.ndarray
+    labels: np.ndarray
+    lines: np.ndarray
+    """Each row's line in its chunk, from 0."""
+    line_count: int
+
+
+def read_csv(path: Path, labelled: bool, progress: Progress) -> Arrays:
+    """The file's "glyphs" and "labels"; the labels are all 0 unless `labelled`."""
+    status = path.stat()
+    read = partial(_read, path, labelled, progress)
+    if status.st_size < CACHE_FROM:
+        return read()
+    # Programs can set the time of modification back, but not the time of change.
+    state = status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns, labelled
+    return cached("csv", [str(path.resolve()), repr(state)], read)
+
+
+def _read(path: Path, labelled: bool, progress: Progress) -> Arrays:
+    # A bytearray grows in place, where joining the chunks' arrays would need twice the memory.
+    pixels = bytearray()
+    peaks, labels, lines = [], [], []
+    line = 1
+    with unpacked(path) as file, rows_named(lambda row: f"{path}, line {line + row}"):
+        chunks = _chunks(path, file)
+        head = _unix(b"".join(islice(chunks, 2))).removeprefix(codecs.BOM_UTF8).split(b"\n")
+        layout = find_layout([text.decode(errors="replace") for text in head])
+        if labelled and layout.label is None:
+            row = layout.skip - layout.named
+            raise RowError(row, "there is no label column, so these digits can only be given to `predict`")
+        line += layout.skip
+        batch = [b"\n".join(head[layout.skip :])]
+        while batch:
+            for rows in _parse_all(batch, layout, labelled):
+                pixels += rows.pixels.tobytes()
+                peaks.append(rows.peaks)
+                labels.append(rows.labels)
+                lines.append(line + rows.lines)
+                line += rows.line_count
+            check_count(path, len(pixels) // PIXELS)
+            if line > 3 * MAX_ROWS:
+                raise InputError(f"{path}: there are more lines than the limit of {3 * MAX_ROWS:,}")
+            # The position in the file on disk, which for gzip is not that in the text.
+            progress(os.lseek(file.fileno(), 0, os.SEEK_CUR) / path.stat().st_size, "")
+            batch = list(islice(chunks, ROUND))
+    if not pixels:
+        raise InputError(f"{path}: there is a header, but no digits")
+    with rows_named(lambda row: f"{path}, line {np.concatenate(lines)[row]}"):
+        glyphs = to_glyphs(np.frombuffer(pixels, np.uint8).reshape(-1, PIXELS), np.concatenate(peaks))
+    if labelled and not layout.named and not any(map(np.any, labels)) and 0 < glyphs[:, -1, -1].max() <= 9:
+        raise InputError(f'{path}: the label seems to be in the last column: name it "label" in a header')
+    return {"glyphs": glyphs, "labels": np.concatenate(labels)}
+
+
+def _chunks(path: Path, file: BufferedIOBase) -> Iterator[bytes]:
+    """The file in pieces of whole lines."""
+    rest = b""
+    while block := file.read(CHUNK):
+        if b"\0" in block:
+            raise InputError(f"{path}: this is not UTF-8 text, as a CSV file must be")
+        if file.tell() > MAX_UNPACKED and isinstance(file, gzip.GzipFile):
+            raise InputError(f"{path}: it unpacks to more than the limit of {MAX_UNPACKED / 1e9:g} GB")
+        end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+        if end:
+            yield b"".join([rest, memoryview(block)[:end]])
+            rest = b""
+        if len(rest := rest + block[end:]) >= CHUNK:
+            raise InputError(f"{path}: a line is longer than the limit of {CHUNK:,} bytes")
+    if rest:
+        yield rest + b"\n"
+
+
+def _unix(text: bytes) -> bytes:
+    """With each line ended by a line feed alone."""
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+
+
+def _parse_all(chunks: list[bytes], layout: Layout, labelled: bool) -> Iterator[_Rows]:
+    return in_batches(lambda one: _parse(_unix(chunks[one.start]), layout, labelled), len(chunks), 1)
+
+
+def _parse(chunk: bytes, layout: Layout, labelled: bool) -> _Rows:
+    """A `RowError` counts the chunk's lines from 0."""
+    label = [layout.label] if labelled and layout.label is not None else []
+    columns = layout.pixels + label
+    if (table := _plain_table(chunk, layout)) is not None:
+        table, lines, line_count = table.take(columns, 1), np.arange(len(table)), len(table)
+    else:
+        (table, lines), line_count = _any_table(chunk, layout, columns), chunk.count(b"\n")
+    try:
+        labels = to_labels(table[:, PIXELS]) if label else np.zeros(len(table), np.uint8)
+        return _Rows(*to_bytes(table[:, :PIXELS]), labels, lines, line_count)
+    except RowError as error:
+        raise RowError(lines[error.row], str(error)) from None
+
+
+def _plain_table(chunk: bytes, layout: Layout) -> np.ndarray | None:
+    """(rows, width) uint8, if the chunk is nothing but full rows of whole numbers up to 255.
+
+    Each byte is worked out as if it were the separator that ends a number, and then the real ones are picked.
+    """
+    text = np.frombuffer(b"\n\n\n\n" + chunk, np.uint8)
+    digits = text - np.uint8(ord("0"))
+    is_digit = digits < 10
+    ends = ~is_digit[4:]
+    breaks = text[4:] == ord("\n")
+    if (ends != (breaks | (text[4:] == ord(layout.separator)))).any() or (ends > is_digit[3:-1]).any():
+        return None
+    digits *= is_digit.view(np.uint8)
+    pairs = is_digit[1:] & is_digit[:-1]
+    below_100 = digits[3:-1] + digits[2:-2] * np.uint8(10)
+    hundreds = digits[1:-3] * is_digit[2:-2].view(np.uint8)
+    too_large = (hundreds + (below_100 > 55).view(np.uint8) > 2) & ends
+    if (pairs[2:] & pairs[:-2]).any() or too_large.any():
+        return None
+    places = np.flatnonzero(ends)
+    row_ends = places[layout.width - 1 :: layout.width]
+    if len(places) % layout.width or not np.array_equal(row_ends, np.flatnonzero(breaks)):
+        return None
+    return (below_100 + hundreds * np.uint8(100)).take(places).reshape(-1, layout.width)
+
+
+def _any_table(chunk: bytes, layout: Layout, columns: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    """These columns as floats, and each row's line."""
+    separator = layout.separator
+    text = chunk.decode(errors="replace")
+    texts = (line.rstrip(separator + " \t") for line in text.split("\n"))
+    rows = {number: line for number, line in enumerate(texts) if line.strip(separator + ' \t"')}
+    lines = np.array(list(rows), int)
+    if rows and all(line.count(separator) == layout.width - 1 for line in rows.values()):
+        points = [line.replace(",", ".") for line in rows.values()] if separator != "," else rows.values()
+        with suppress(ValueError):
+            table = np.loadtxt(
+                points, delimiter=separator, quotechar='"', comments=None, usecols=columns, ndmin=2
+            )
+            if len(table) == len(rows):
+                return table, lines
+    # Cell by cell: slow, but it finds the fault, and takes whatever else Python can read as a number.
+    parsed = []
+    for number, line in rows.items():
+        cells = cells_of(line, separator)
+        if len(cells) != layout.width:
+            raise RowError(number, f"the row has {len(cells):,} values, but must have {layout.width}")
+        values = [number_in(cells[column]) for column in columns]
+        if None in values:
+            column = columns[values.index(None)]
+            name = "the label" if column == layout.label else f"pixel {values.index(None)}"
+            raise RowError(number, f"{name} is {cells[column][:40]!r}, which is not a number")
+        parsed.append(np.array(values))
+    return np.reshape(parsed, (-1, len(columns))), lines

@@ -1,0 +1,100 @@
+"""Scoring a recognizer on labelled digits that it has not been trained on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from model.data.digits import CLASSES, Digits
+from model.ink.glyphs import SIDE
+from model.progress import Progress, silent, step
+from model.recognizer import Recognizer
+
+NO_INK = CLASSES
+"""The answer for an item without ink, which is wrong whatever its label."""
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    digits: Digits
+    """The items that were scored."""
+    answers: np.ndarray
+    """(count,) each one's best label, or `NO_INK`."""
+    seen: int
+    """Items left out, because they are in the training data."""
+
+    @property
+    def count(self) -> int:
+        return len(self.digits)
+
+    @property
+    def errors(self) -> int:
+        return int((self.answers != self.digits.labels).sum())
+
+    @property
+    def blank(self) -> int:
+        return int((self.answers == NO_INK).sum())
+
+    @property
+    def accuracy(self) -> float | None:
+        return _share(self.count - self.errors, self.count)
+
+    @cached_property
+    def confusion(self) -> np.ndarray:
+        """(10, 10) counts, a row for each true label. Items without ink stay out."""
+        counts = np.zeros((CLASSES, CLASSES + 1), int)
+        np.add.at(counts, (self.digits.labels, self.answers), 1)
+        return counts[:, :CLASSES]
+
+    @property
+    def totals(self) -> list[int]:
+        """How many items have each label."""
+        return np.bincount(self.digits.labels, minlength=CLASSES).tolist()
+
+    @property
+    def precision(self) -> list[float | None]:
+        """For each digit, the share of answers with it that are right; None if it was never the answer."""
+        return list(map(_share, self.confusion.diagonal(), self.confusion.sum(0)))
+
+    @property
+    def recall(self) -> list[float | None]:
+        """For each digit, the share of its items that are read right; None if there are none."""
+        return list(map(_share, self.confusion.diagonal(), self.totals))
+
+    def items(self, label: int, answer: int) -> Digits:
+        """The digits behind one cell of the confusion matrix."""
+        return self.digits[(self.digits.labels == label) & (self.answers == answer)]
+
+    def table(self) -> list[list[object]]:
+        """A header and a row for each true label: its scores, then its row of the confusion matrix."""
+        scores = zip(self.totals, self.precision, self.recall, self.confusion.tolist(), strict=True)
+        return [
+            ["digit", "count", "precision", "recall", *(f"read as {digit}" for digit in range(CLASSES))],
+            *([digit, *numbers, *row] for digit, (*numbers, row) in enumerate(scores)),
+        ]
+
+
+def evaluate(recognizer: Recognizer, digits: Digits, progress: Progress = silent) -> Evaluation:
+    """Each item is one digit and gets its best label: no refusing, no splitting."""
+    progress = step(progress, 0, 1, "Reading test digits")
+    progress(0, "")
+    seen = seen_in(recognizer.space.digits.glyphs, digits.glyphs)
+    digits = digits[~seen] if seen.any() else digits
+    answers = recognizer.classify(digits.glyphs, progress) if len(digits) else digits.labels
+    return Evaluation(digits, np.where(digits.glyphs.any((1, 2)), answers, NO_INK), int(seen.sum()))
+
+
+def seen_in(training: np.ndarray, glyphs: np.ndarray) -> np.ndarray:
+    """(n,) whether each glyph has ink and is, pixel for pixel, one of the training glyphs."""
+    # A cheap hash rules out nearly all, and the few that are left are compared whole.
+    odd = np.random.default_rng(0).integers(1 << 63, size=SIDE * SIDE // 8, dtype=np.uint64) * 2 + 1
+    known, asked = (
+        np.ascontiguousarray(g).reshape(-1, SIDE * SIDE).view(np.uint64) @ odd for g in (training, glyphs)
+    )
+    copies = {training[row].tobytes() for row in np.flatnonzero(np.isin(known, asked))}
+    copies.discard(bytes(SIDE * SIDE))
+    return np.array([glyph.tobytes() in copies for glyph in glyphs], bool)
+
+
+def _share(part: int, whole: int) -> float | None:
+    return float(part / whole) if whole else None
