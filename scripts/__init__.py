@@ -1,0 +1,1 @@
+"""Setting up, building and illustrating the project. None of this ships."""
