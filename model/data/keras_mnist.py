@@ -3,9 +3,9 @@
 from model.data.digits import Digits, Origin
 from model.data.mnist import Part
 from model.lab.keras_process import run_keras
-from model.progress import Progress, silent
+from model.progress import Progress, silent, step
 
 
 def load_keras_mnist(part: Part, progress: Progress = silent) -> Digits:
-    arrays = run_keras("mnist", progress)
+    arrays = run_keras("mnist", step(progress, 0, 1, "Fetching MNIST through Keras"))
     return Digits.of(arrays[f"x_{part}"], arrays[f"y_{part}"], Origin.MNIST)

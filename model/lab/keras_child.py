@@ -46,7 +46,7 @@ def _die_with_parent() -> None:
 def _load_mnist(progress: Progress) -> Arrays:
     import keras
 
-    progress(0.5, "Fetching MNIST through Keras")
+    progress(0.5, "downloading")
     socket.setdefaulttimeout(TIMEOUT_SECONDS)
     try:
         (x_train, y_train), (x_test, y_test) = keras.datasets.mnist.load_data()

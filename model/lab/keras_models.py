@@ -25,7 +25,7 @@ Encoder = Callable[[np.ndarray], np.ndarray]
 
 def train_and_test(name: str, data: Arrays, progress: Progress) -> Arrays:
     keras.utils.set_random_seed(0)
-    return trial(lambda report: _train(name, data, report), data["test"], 0.95, progress)
+    return trial(lambda report: _train(name, data, report), 0.95, data["test"], progress)
 
 
 def _design(name: str, data: Arrays) -> tuple[Encoder, list[keras.Layer]]:
@@ -52,7 +52,7 @@ def _train(name: str, data: Arrays, progress: Progress) -> Classifier:
     model.compile(keras.optimizers.Adam(LEARNING_RATE), "sparse_categorical_crossentropy")
     size = min(max(len(inputs) // STEPS, 8), 128)
     steps = iter(np.linspace(0, 1, epochs * -(-len(inputs) // size)))
-    report = keras.callbacks.LambdaCallback(on_train_batch_end=lambda *_: progress(next(steps), ""))
+    report = keras.callbacks.LambdaCallback(on_train_batch_end=lambda batch, logs: progress(next(steps), ""))
     model.fit(inputs, data["labels"], batch_size=size, epochs=epochs, callbacks=[report], verbose=0)
 
     def classify(glyphs: np.ndarray, _: Progress) -> np.ndarray:

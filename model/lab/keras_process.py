@@ -64,7 +64,7 @@ def run_keras(job: str, progress: Progress, **arguments: Any) -> Arrays:
 
 
 def _outcome(messages: "SimpleQueue[Arrays | None]", progress: Progress) -> Arrays:
-    done, stage = 0.0, "Starting Keras"
+    done, stage = 0.0, "loading Keras"
     while True:
         progress(done, stage)
         with suppress(Empty):

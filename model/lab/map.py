@@ -7,6 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from model.data.digits import CLASSES
+from model.features import extract
 from model.progress import Progress, silent
 from model.space import Space
 
@@ -26,14 +27,16 @@ class DigitMap:
     """Two axes through the space, and every training digit's place on them."""
 
     space: Space
-    axes: np.ndarray
-    """(c, 2): from the first c scores to a place."""
+    directions: np.ndarray
+    """(2, d) the axes, among the features."""
     rows: np.ndarray
     """(n,) which training digit each point is. Shuffled, so that no label is always painted on top."""
     points: np.ndarray
     """(2, n) x and y."""
     labels: np.ndarray
     """(n,)"""
+    centres: dict[int, np.ndarray]
+    """The middle of each label's cloud."""
 
     @classmethod
     def of(cls, space: Space, method: Method, x: int, y: int, progress: Progress = silent) -> "DigitMap":
@@ -44,19 +47,16 @@ class DigitMap:
             axes = discriminants(scores, space.digits.labels)[:, [x, y]]
         else:
             axes = np.eye(count)[:, [x, y]]
-        plane = replace(space.pca, components=(axes.T @ space.pca.components[:count]).astype(np.float32))
+        directions = (axes.T @ space.pca.components[:count]).astype(np.float32)
         rows = np.random.default_rng(0).permutation(len(space.digits))
-        points = np.ascontiguousarray(plane.project(space.features, 2, progress)[rows].T)
-        return cls(space, axes, rows, points, space.digits.labels[rows])
+        places = replace(space.pca, components=directions).project(space.features, 2, progress)[rows]
+        labels = space.digits.labels[rows]
+        centres = {int(label): np.median(places[labels == label], 0) for label in np.unique(labels)}
+        return cls(space, directions, rows, np.ascontiguousarray(places.T), labels, centres)
 
-    def place(self, glyph: np.ndarray) -> np.ndarray:
-        """(2,) where a glyph lies."""
-        return self.space.scores_of(glyph)[: len(self.axes)] @ self.axes
-
-    def centres(self) -> dict[int, np.ndarray]:
-        """The middle of each label's cloud."""
-        present = np.flatnonzero(np.bincount(self.labels))
-        return {int(label): np.median(self.points[:, self.labels == label], 1) for label in present}
+    def place(self, glyphs: np.ndarray) -> np.ndarray:
+        """(n, 2) where (n, 28, 28) glyphs lie."""
+        return (extract(self.space.preset, glyphs) - self.space.pca.mean) @ self.directions.T
 
     def table(self) -> Iterator[Sequence[object]]:
         """A header, then a row for each training digit, in their own order."""

@@ -16,7 +16,7 @@ TIMED_DIGITS = 25
 
 
 def trial(
-    train: Callable[[Progress], Classifier], test: np.ndarray, training_share: float, progress: Progress
+    train: Callable[[Progress], Classifier], training_share: float, test: np.ndarray, progress: Progress
 ) -> Arrays:
     """Train a model, label the `test` glyphs, and time it on single ones."""
     start = perf_counter()

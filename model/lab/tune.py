@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -61,7 +62,7 @@ class Tuning:
     def settings_at(self, row: int, column: int) -> Settings:
         return Settings(self.preset, self.grid.components[column], self.grid.ks[row])
 
-    def table(self) -> list[list[object]]:
+    def table(self) -> list[list[Any]]:
         """A header, then a row for each cell."""
         accuracy, spread = self.accuracy, self.by_fold.std(0)
         return [

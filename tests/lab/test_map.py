@@ -15,13 +15,13 @@ def space(mnist_train):
 
 def test_the_pca_map_shows_the_chosen_components(space):
     plane = DigitMap.of(space, Method.PCA, 4, 1)
-    scores = PCA(5, svd_solver="full").fit_transform(space.features)
-    assert plane.points.T == pytest.approx(scores[plane.rows][:, [4, 1]], abs=0.5)
+    scores = PCA(5, svd_solver="covariance_eigh").fit_transform(space.features)
+    assert np.allclose(plane.points.T, scores[plane.rows][:, [4, 1]], atol=0.5)
 
 
 def test_the_lda_map_is_that_of_scikit_learn_up_to_sign(space):
     plane = DigitMap.of(space, Method.LDA, 0, 2)
-    scores = PCA(LDA_COMPONENTS, svd_solver="full").fit_transform(space.features)
+    scores = PCA(LDA_COMPONENTS, svd_solver="covariance_eigh").fit_transform(space.features)
     expected = LinearDiscriminantAnalysis().fit_transform(scores, space.digits.labels)[plane.rows][:, [0, 2]]
     assert np.abs(plane.points.T) == pytest.approx(np.abs(expected), rel=0.01, abs=0.01)
 
@@ -29,7 +29,7 @@ def test_the_lda_map_is_that_of_scikit_learn_up_to_sign(space):
 @pytest.mark.parametrize("method", Method)
 def test_a_training_digit_is_placed_on_its_own_point(space, method):
     plane = DigitMap.of(space, method, 0, 1)
-    assert plane.place(space.digits.glyphs[plane.rows[7]]) == pytest.approx(plane.points[:, 7], abs=0.01)
+    assert np.allclose(plane.place(space.digits.glyphs[plane.rows[:9]]), plane.points[:, :9].T, atol=0.01)
 
 
 @pytest.mark.parametrize("method", Method)

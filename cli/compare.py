@@ -1,0 +1,69 @@
+"""`eigendigit compare`"""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from cli.console import percent, print_table, progress_bar, say
+from cli.options import DATA_FORMS, ModelChoice, csv_option, json_option, model_options, test_option
+from model.data import taught
+from model.data.source import files_of, load_digits
+from model.errors import InputError
+from model.lab import compare as lab
+from model.output import check_outputs, write_csv
+
+TAUGHT = "taught"
+
+
+@click.command(epilog=DATA_FORMS)
+@test_option
+@model_options
+@click.option(
+    "--epochs",
+    type=click.IntRange(1, lab.MAX_EPOCHS),
+    default=lab.EPOCHS,
+    show_default=True,
+    metavar="N",
+    help="How often each Keras model goes through the training data.",
+)
+@json_option
+@csv_option
+def compare(test: str, model: ModelChoice, epochs: int, as_json: bool, csv: Path | None) -> None:
+    """Set PCA + KNN beside three Keras models.
+
+    All are trained and tested on the same digits, and results are cached. --components and -k change the
+    row of the --preset. With --test taught, your taught digits are the test, and are left out of training.
+    """
+    if csv:
+        check_outputs([csv], model.files() + ([] if test == TAUGHT else files_of(test, "test")))
+    with progress_bar() as progress:
+        mine = taught.load(progress).digits if test == TAUGHT or model.train is None else None
+        digits = mine if test == TAUGHT else load_digits(test, "test", progress)
+        if not digits:
+            raise InputError("--test taught: no digits have been taught yet")
+        result = lab.compare(model.digits(progress), digits, mine, model.settings, epochs, progress)
+    if csv:
+        write_csv(csv, result.table())
+    if as_json:
+        say(json.dumps(asdict(result) | {"epochs": epochs}))
+    else:
+        _print(result)
+    if result.note:
+        say(result.note, err=True)
+
+
+def _print(result: lab.Comparison) -> None:
+    say("\n".join([*result.summary(), ""]))
+    rows = [
+        [
+            score.model,
+            score.description,
+            percent(score.error_rate),
+            lab.duration(score.training_seconds),
+            lab.duration(score.seconds_per_digit),
+        ]
+        for score in result.models
+    ]
+    print_table([["model", "", "error", "training", "one digit"], *rows], left=2)

@@ -1,0 +1,1 @@
+"""The lab: the pages after Draw, and the choice of data."""

@@ -1,0 +1,148 @@
+"""The Components page: what PCA found, and what it keeps of a digit."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout
+
+from gui.images import signed_image
+from gui.lab.gallery import Gallery, GlyphRow
+from gui.lab.page import Page, spin
+from gui.lab.scree import Scree
+from gui.lab.walk import Walk
+from gui.session import Session
+from gui.widgets import Card, button, explain
+from model.settings import Preset
+from model.space import Space
+
+REBUILT_FROM = (1, 2, 5, 10, 20, 50, 100, 200)
+
+_PICTURES = {
+    Preset.CLASSIC: "The eigenvectors themselves. Orange adds ink, blue takes it away.",
+    Preset.DEFAULT: "How the picture changes with each score. Orange adds ink, blue takes it away.",
+}
+_REBUILDING = {
+    Preset.CLASSIC: "is the mean plus each eigen-image times its score. With all of them, it is exact.",
+    Preset.DEFAULT: "is straightened, then rebuilt from stroke directions, so it is never exact.",
+}
+
+
+class ComponentsPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(
+            session,
+            "Components",
+            "PCA finds the ways in which digits differ most. The first few hold most of the variance.",
+            "Working",
+        )
+        self._space: Space | None = None
+        self.count = spin("Components to keep", 1, 1, 1)
+        self.share = QDoubleSpinBox(minimum=0.1, maximum=100, decimals=1, suffix=" %")
+        self.share.setKeyboardTracking(False)
+        self.share.setAccessibleName("Share of the variance to keep")
+        explain(self.share, "Keep the fewest components that hold this share of the variance.")
+        tip = "Classic runs PCA on raw pixels; default runs it on stroke directions, and reads better."
+        self.switch = button("", self._switch, tip=tip)
+        self.add_control("Keep", self.count)
+        self.add_control("components, which hold", self.share)
+        self.controls.addWidget(self.switch)
+        self.scree, self.walk = Scree(), Walk()
+        self.gallery = Gallery("All eigen-images", 60)
+        self.rebuilt = GlyphRow("The digit, rebuilt")
+        variance = Card("Variance", "Drag the cut to choose how many components to keep. Scroll to zoom.")
+        self._pictures, self._rebuilding = (
+            Card("Eigen-images", " "),
+            Card("Rebuilt from 1, 2, 5… components", " "),
+        )
+        variance.column.addWidget(self.scree, 1)
+        self._pictures.column.addWidget(self.gallery, 1)
+        self._rebuilding.column.addWidget(self.rebuilt, 1)
+        grid = QGridLayout(self.body)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(10)
+        for place, card in enumerate((variance, self._pictures, self._rebuilding, self.walk)):
+            grid.addWidget(card, *divmod(place, 2))
+        for place, (height, width) in enumerate(((2, 3), (1, 2))):
+            grid.setRowStretch(place, height)
+            grid.setColumnStretch(place, width)
+        self.scree.cut_moved.connect(self._keep)
+        self.count.valueChanged.connect(self._keep)
+        self.share.valueChanged.connect(
+            lambda share: self._keep(share / 100 if share < 100 else self.count.maximum())
+        )
+        self.gallery.opened.connect(self.walk.offer)
+        session.settings_changed.connect(self._show_cut)
+        session.mark_changed.connect(self._show_digit)
+
+    def inputs(self) -> object:
+        return self.session.space, self.session.training.running
+
+    def refresh(self) -> None:
+        self._space = space = None if self.session.training.running else self.session.space
+        for control in self.count, self.share, self.switch:
+            control.setEnabled(space is not None)
+        self.switch.setText(f"Switch to {self._other_preset()}")
+        if space is None:
+            return
+        shares = space.pca.shares
+        captions = [f"{number} · {100 * share:.2g}%" for number, share in enumerate(shares.tolist(), 1)]
+        self.gallery.fill(captions, lambda row: signed_image(space.eigenimages[row]))
+        self._pictures.subtitle.setText(_PICTURES[space.preset])
+        self.scree.show_shares(shares)
+        with QSignalBlocker(self.count):
+            self.count.setMaximum(len(shares))
+        self.present(f"{len(shares)} components of {space.digits}")
+        self._show_cut()
+        self._show_digit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show_digit()
+
+    def table(self) -> Iterable[Sequence[object]]:
+        assert self._space
+        pca = self._space.pca
+        figures = np.stack([pca.variances, pca.shares, pca.shares.cumsum()], 1).round(8).tolist()
+        rows = ([number, *row] for number, row in enumerate(figures, 1))
+        return [["component", "variance", "share", "cumulative_share"], *rows]
+
+    def _other_preset(self) -> Preset:
+        return Preset.DEFAULT if self.session.settings.preset is Preset.CLASSIC else Preset.CLASSIC
+
+    def _switch(self) -> None:
+        self.session.set_preset(self._other_preset())
+
+    def _keep(self, components: float) -> None:
+        self.session.apply(replace(self.session.settings, components=components))
+        self._show_cut()
+
+    def _show_cut(self) -> None:
+        if self._space is None:
+            return
+        pca, chosen = self._space.pca, self.session.settings.components
+        count = pca.count_for(chosen)
+        self.scree.show_cut(count)
+        self.gallery.dim_from(count)
+        with QSignalBlocker(self.count), QSignalBlocker(self.share):
+            self.count.setValue(count)
+            self.share.setValue(100 * (chosen if chosen < 1 else pca.shares[:count].sum()))
+
+    def _show_digit(self) -> None:
+        space, verdict = self._space, self.session.verdict
+        if space is None or not self.isVisible():
+            return
+        glyph = verdict.glyph if verdict else space.digits.glyphs[0]
+        scores = space.scores_of(glyph)
+        pictures = {
+            str(count): space.rebuild(scores[:count]) for count in REBUILT_FROM if count < len(scores)
+        }
+        goal = "original" if space.preset is Preset.CLASSIC else "straightened"
+        self.rebuilt.fill(
+            {**pictures, f"all {len(scores)}": space.rebuild(scores), goal: space.straightened(glyph)}
+        )
+        whose = "Your digit" if verdict else "This training digit"
+        self._rebuilding.subtitle.setText(f"{whose} {_REBUILDING[space.preset]}")
+        self.walk.start_at(space, scores)

@@ -1,0 +1,168 @@
+"""What every lab page has: an explanation, controls, a result that is never stale, progress and export."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtGui import QImage, QImageWriter, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QSpinBox, QStackedLayout, QVBoxLayout, QWidget
+
+from gui.session import Session
+from gui.strip import TaskStrip
+from gui.tasks import Queue, Task
+from gui.widgets import Card, OneLine, button, explain, label
+from model.output import saving, write_csv
+from model.progress import Progress
+from model.recognizer import Recognizer
+
+WAITING = "This page fills in when the model is ready."
+
+
+class Page(QWidget):
+    """A subclass fills `controls` and `body`, and says what its result depends on in `inputs`."""
+
+    def __init__(self, session: Session, title: str, explanation: str, doing: str) -> None:
+        super().__init__()
+        self.session, self._title = session, title
+        self.setAccessibleName(title)
+        self.task = Task(self)
+        self.strip = TaskStrip(self.task, doing, right=True)
+        self.controls = QHBoxLayout()
+        self.controls.setSpacing(6)
+        self.body = QWidget()
+        self.notice = label(WAITING, "muted", wrap=True)
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._empty = Card()
+        self._empty.column.addWidget(self.notice)
+        self._exports = [
+            button(
+                "Export PNG", lambda: self._ask("png", self.export_png), tip="Save the page as a picture."
+            ),
+            button("Export CSV", lambda: self._ask("csv", self.export_csv), tip="Save the page's figures."),
+        ]
+        self._saving = Queue(self)
+        self._saving.failed.connect(session.warn)
+        self._inputs: object = None
+        self._due = False
+        self._lay_out(explanation)
+        self._show_result(False)
+        for signal in (
+            *(session.settings_changed, session.recognizer_changed, session.taught_changed),
+            *(session.training_data_changed, session.test_data_changed),
+            *(session.training.started, session.fitting.started, session.training.failed),
+        ):
+            signal.connect(self.sync)
+
+    def _lay_out(self, explanation: str) -> None:
+        line = OneLine(role="")
+        line.setText(explanation)
+        header = QHBoxLayout()
+        header.addWidget(line, 1)
+        for export in self._exports:
+            header.addWidget(export)
+        bar = QHBoxLayout()
+        bar.addLayout(self.controls)
+        bar.addWidget(self.strip, 1)
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self._empty)
+        self._stack.addWidget(self.body)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(header)
+        column.addLayout(bar)
+        column.addLayout(self._stack, 1)
+
+    def inputs(self) -> object:
+        """All that the result depends on. When it changes, the result is dropped."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """The page is visible and has no result for its inputs: make one, or offer to."""
+        raise NotImplementedError
+
+    def table(self) -> Iterable[Sequence[object]]:
+        """The result, header first. It is read on another thread."""
+        raise NotImplementedError
+
+    @property
+    def recognizer(self) -> Recognizer | None:
+        """The session's, unless another is on its way."""
+        busy = self.session.training.running or self.session.fitting.running
+        return None if busy else self.session.recognizer
+
+    @property
+    def has_result(self) -> bool:
+        return self._stack.currentWidget() is self.body
+
+    def sync(self) -> None:
+        if (inputs := self.inputs()) != self._inputs:
+            self._inputs, self._due = inputs, True
+            self.task.cancel()
+            self.strip.rest("")
+            self.strip.reset()
+            self.say(WAITING)
+        if self._due and self.isVisible():
+            self._due = False
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.sync()
+
+    def say(self, text: str) -> None:
+        """Show a sentence in place of a result."""
+        self.notice.setText(text)
+        self._show_result(False)
+
+    def present(self, caption: str) -> None:
+        """Show the body, with a few words on what it was made from."""
+        self.strip.rest(caption)
+        self._show_result(True)
+
+    def _show_result(self, shown: bool) -> None:
+        self._stack.setCurrentWidget(self.body if shown else self._empty)
+        for export in self._exports:
+            export.setEnabled(shown)
+
+    def add_control(self, name: str, *widgets: QWidget) -> None:
+        caption = label(name, "muted")
+        caption.setBuddy(widgets[0])
+        for widget in caption, *widgets:
+            self.controls.addWidget(widget)
+        self.controls.addSpacing(8)
+
+    def _ask(self, suffix: str, export: Callable[[Path], None]) -> None:
+        name = f"{self._title.lower()}.{suffix}"
+        path, _ = QFileDialog.getSaveFileName(self, f"Export {self._title}", name, f"*.{suffix}")
+        if path and self.has_result:
+            export(Path(path))
+        elif path:
+            self.session.warn("Nothing was saved, because the model changed in the meantime.")
+
+    def export_png(self, path: Path) -> None:
+        image = self.body.grab().toImage()
+        self._save(path, lambda: _write_png(path, image))
+
+    def export_csv(self, path: Path) -> None:
+        rows = self.table()
+        self._save(path, lambda: write_csv(path, rows))
+
+    def _save(self, path: Path, write: Callable[[], None]) -> None:
+        def work(progress: Progress) -> None:
+            write()
+
+        self._saving.start(work, lambda _: self.session.tell(f"Saved {path.name}"))
+
+
+def _write_png(path: Path, image: QImage) -> None:
+    encoded = QBuffer()
+    QImageWriter(encoded, b"png").write(image)
+    with saving(path) as file:
+        file.write(encoded.data().data())
+
+
+def spin(name: str, low: int, high: int, value: int, prefix: str = "") -> QSpinBox:
+    box = QSpinBox(minimum=low, maximum=high, value=value, prefix=prefix)
+    box.setKeyboardTracking(False)
+    box.setAccessibleName(name)
+    explain(box, name)
+    return box

@@ -1,0 +1,48 @@
+"""The tabs after Draw. Listing them costs nothing: each is imported and built when it is first shown."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from gui.session import Session
+from gui.strip import TaskStrip
+from gui.tasks import Task
+from model.progress import Progress
+
+PAGES = ("Components", "Map", "Evaluate", "Tune", "Compare")
+
+
+class LabTab(QWidget):
+    """Holds the page with this title: `tabs.addTab(LabTab(title, session), title)`."""
+
+    def __init__(self, title: str, session: Session) -> None:
+        super().__init__()
+        self._title, self._session = title, session
+        self.page: QWidget | None = None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.layout() is None:
+            self._column = QVBoxLayout(self)
+            self._column.setContentsMargins(12, 8, 12, 0)
+            opening = Task(self)
+            self._strip = TaskStrip(opening, "Opening")
+            self._column.addWidget(self._strip)
+            opening.start(self._import, self._build)
+
+    def _import(self, progress: Progress) -> Callable[[Session], QWidget]:
+        # Spelled out, so that PyInstaller finds them.
+        from gui.lab.compare import ComparePage
+        from gui.lab.components import ComponentsPage
+        from gui.lab.evaluate import EvaluatePage
+        from gui.lab.map import MapPage
+        from gui.lab.tune import TunePage
+
+        return (ComponentsPage, MapPage, EvaluatePage, TunePage, ComparePage)[PAGES.index(self._title)]
+
+    def _build(self, make: Callable[[Session], QWidget]) -> None:
+        self.page = page = make(self._session)
+        self._strip.hide()
+        # Added in a later turn of the event loop, which splits the longest wait in two.
+        QTimer.singleShot(1, self, lambda: self._column.addWidget(page))
