@@ -19,7 +19,7 @@ _FORMATS = {
 
 
 def to_image(pixels: "ndarray", scale: tuple[str, ...] = ()) -> QImage:
-    """A copy of (h, w) grey, (h, w, 3) RGB or (h, w, 4) RGBA uint8 pixels; grey ones may run through a `scale`."""
+    """A copy of (h, w) grey, (h, w, 3) RGB or (h, w, 4) RGBA uint8 pixels. A `scale` colours grey ones."""
     height, width = pixels.shape[:2]
     channels = pixels.shape[2] if pixels.ndim == 3 else 1
     kind = QImage.Format.Format_Indexed8 if scale else _FORMATS[channels]

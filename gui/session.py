@@ -77,7 +77,7 @@ class Session(QObject):
 
     @property
     def verdict(self) -> Verdict | None:
-        return self.mark and self.mark.verdict
+        return self.mark.verdict if self.mark else None
 
     @property
     def uses_taught(self) -> bool:
@@ -144,7 +144,7 @@ class Session(QObject):
         def work(progress: Progress) -> Space:
             from model.training import train
 
-            return train(preset, data and data.digits, progress)
+            return train(preset, data.digits if data else None, progress)
 
         def done(space: Space) -> None:
             self.space, self._trained_on = space, data

@@ -151,7 +151,7 @@ def _describe(error: Exception) -> str:
 
 
 def stop_tasks(seconds: float) -> bool:
-    """Cancel all work, and wait this long for it to end; for a `Queue`, as long as it takes. Did it all end?"""
+    """Cancel all work and wait this long for it; for a `Queue`, as long as it takes. Did it all end?"""
     deadline = time.monotonic() + seconds
     busy = _busy.copy()
     for task in busy.values():

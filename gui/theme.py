@@ -1,10 +1,13 @@
 """The light and the dark look."""
 
 from dataclasses import dataclass
+from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
+
+from model.files import RESOURCES
 
 THEMES = ("system", "light", "dark")
 
@@ -22,7 +25,7 @@ class Colours:
     on_accent: str
     warning: str
     diverging: tuple[str, ...]
-    """Evenly spaced from negative (blue) to positive (orange), which every kind of colour vision tells apart."""
+    """Evenly spaced from negative (blue) to positive (orange), which colour-blind people tell apart."""
     labels: tuple[str, ...]
     """One for each digit."""
 
@@ -38,7 +41,18 @@ LIGHT = Colours(
     on_accent="#ffffff",
     warning="#b45309",
     diverging=("#134a9c", "#6fa8dc", "#f3f4f8", "#f5a65b", "#b3400a"),
-    labels=tuple("#3f78c8 #f08a24 #2e9e5b #d9434a #8f62c9 #8c5a44 #e377c2 #6b7280 #b0ae1e #17b3c6".split()),  # noqa: SIM905
+    labels=(
+        "#3f78c8",
+        "#f08a24",
+        "#2e9e5b",
+        "#d9434a",
+        "#8f62c9",
+        "#8c5a44",
+        "#e377c2",
+        "#6b7280",
+        "#b0ae1e",
+        "#17b3c6",
+    ),
 )
 DARK = Colours(
     window="#111319",
@@ -51,57 +65,19 @@ DARK = Colours(
     on_accent="#111319",
     warning="#f5b04c",
     diverging=("#a5d4ff", "#3478c6", "#252935", "#c8641e", "#ffd199"),
-    labels=tuple("#5b9bf0 #ffa143 #45c47c #f2636a #b08cf0 #c08d72 #f59ad8 #a8afbd #d6d445 #3fd4e6".split()),  # noqa: SIM905
+    labels=(
+        "#5b9bf0",
+        "#ffa143",
+        "#45c47c",
+        "#f2636a",
+        "#b08cf0",
+        "#c08d72",
+        "#f59ad8",
+        "#a8afbd",
+        "#d6d445",
+        "#3fd4e6",
+    ),
 )
-
-# A widget picks its look with `setProperty("role", ...)`: card, title, muted, warning, primary or flat.
-_STYLE = """
-QMenuBar {{ background: {window}; padding: 2px 6px; }}
-QMenuBar::item {{ padding: 4px 9px; border-radius: 5px; }}
-QMenuBar::item:selected {{ background: {line}; }}
-QMenu {{ background: {card}; border: 1px solid {line}; padding: 5px; }}
-QMenu::item {{ padding: 5px 22px 5px 12px; border-radius: 5px; }}
-QMenu::item:selected {{ background: {accent}; color: {on_accent}; }}
-QMenu::item:disabled {{ color: {muted}; }}
-QMenu::separator {{ height: 1px; background: {line}; margin: 5px 8px; }}
-QToolTip {{ background: {card}; color: {text}; border: 1px solid {line}; padding: 6px; }}
-QTabWidget::pane {{ border: 0; }}
-QTabWidget::tab-bar {{ left: 12px; }}
-QTabBar::tab {{ color: {muted}; padding: 6px 14px; border-bottom: 2px solid transparent; font-weight: 500; }}
-QTabBar::tab:hover {{ color: {text}; }}
-QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
-QTabBar::tab:focus {{ color: {accent}; }}
-*[role="card"] {{ background: {card}; border: 1px solid {line}; border-radius: 10px; }}
-QLabel[role="title"] {{ font-weight: 600; }}
-QLabel[role="muted"] {{ color: {muted}; }}
-QLabel[role="warning"] {{ color: {warning}; }}
-QPushButton, QToolButton {{ background: {card}; border: 1px solid {line}; border-radius: 6px; padding: 5px 12px; }}
-QToolButton {{ padding: 4px 6px; }}
-*[role="flat"] {{ background: transparent; border-color: transparent; }}
-QPushButton:hover, QToolButton:hover {{ background: {tile}; }}
-QPushButton:pressed, QToolButton:pressed, QPushButton:checked, QToolButton:checked {{ background: {line}; }}
-QPushButton:focus, QToolButton:focus {{ border-color: {accent}; outline: 0; }}
-QPushButton[role="primary"] {{ background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600; }}
-QPushButton[role="primary"]:focus {{ border-color: {text}; }}
-QPushButton:disabled {{ background: {tile}; border-color: {line}; color: {muted}; }}
-QProgressBar {{ background: {line}; border: 0; border-radius: 3px; max-height: 6px; }}
-QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
-QSlider:horizontal {{ min-height: 18px; }}
-QSlider::groove:horizontal {{ height: 4px; background: {line}; border-radius: 2px; }}
-QSlider::sub-page:horizontal {{ background: {accent}; border-radius: 2px; }}
-QSlider::handle:horizontal {{ background: {card}; border: 2px solid {accent}; width: 10px; margin: -5px 0;
-    border-radius: 7px; }}
-QSlider::handle:horizontal:focus {{ background: {accent}; }}
-QScrollArea {{ background: transparent; border: 0; }}
-QScrollBar {{ background: transparent; }}
-QScrollBar:vertical {{ width: 10px; }}
-QScrollBar:horizontal {{ height: 10px; }}
-QScrollBar::handle {{ background: {line}; border-radius: 3px; margin: 2px; min-height: 24px; min-width: 6px; }}
-QScrollBar::handle:hover {{ background: {muted}; }}
-QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
-QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
-QHeaderView::section {{ background: {card}; color: {muted}; border: 0; border-bottom: 1px solid {line}; padding: 4px 8px; }}
-"""
 
 
 def colours() -> Colours:
@@ -115,11 +91,12 @@ def apply_theme(name: str) -> None:
     assert isinstance(app, QApplication)
     dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark if name == "system" else name == "dark"
     look = DARK if dark else LIGHT
-    style = _STYLE.format(**vars(look))
+    style = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(vars(look))
     if app.styleSheet() == style:
         return
     if not app.styleSheet():
         app.setStyle("Fusion")
+        QDir.setSearchPaths("resources", [str(RESOURCES)])
     role = QPalette.ColorRole
     palette = QPalette(QColor(look.card), QColor(look.window))
     for colour, roles in (

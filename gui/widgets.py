@@ -1,10 +1,11 @@
 """Small standard widgets, in the application's look."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFileDialog, QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -25,6 +26,49 @@ def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = 
     result.clicked.connect(lambda: clicked())
     explain(result, tip)
     return result
+
+
+def action(
+    owner: QWidget,
+    text: str,
+    triggered: Callable[[], object],
+    *keys: str | QKeySequence.StandardKey,
+    tip: str = "",
+) -> QAction:
+    """An action whose shortcuts work while its owner is on screen."""
+    result = QAction(text, owner)
+    own = [QKeySequence.keyBindings(key) if not isinstance(key, str) else [QKeySequence(key)] for key in keys]
+    # A shortcut that is listed twice counts as ambiguous, and then does nothing.
+    result.setShortcuts(list({key.toString(): key for each in own for key in each}.values()))
+    shortcut = result.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    result.setToolTip(tooltip((tip or result.iconText()) + (shortcut and f" ({shortcut})")))
+    result.triggered.connect(lambda: triggered())
+    owner.addAction(result)
+    return result
+
+
+def row(*items: QWidget | None, spacing: int = 8) -> QHBoxLayout:
+    """Widgets side by side, with stretching space for each None."""
+    result = QHBoxLayout()
+    result.setSpacing(spacing)
+    result.setContentsMargins(0, 0, 0, 0)
+    for item in items:
+        if item is None:
+            result.addStretch()
+        else:
+            result.addWidget(item)
+    return result
+
+
+def ask_where_to_save(parent: QWidget, title: str, name: str, kind: str) -> Path | None:
+    """A file name with the suffix of `name`, unless the user backs out."""
+    chosen, suffix = QFileDialog.getSaveFileName(parent, title, name, kind)[0], Path(name).suffix
+    if chosen and not chosen.lower().endswith(suffix):
+        chosen += suffix
+        # The dialog has not asked whether to replace this other file.
+        if Path(chosen).exists():
+            return ask_where_to_save(parent, title, chosen, kind)
+    return Path(chosen) if chosen else None
 
 
 def explain(widget: QWidget, text: str) -> None:

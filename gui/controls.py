@@ -1,0 +1,111 @@
+"""The bar along the bottom: k, components and preset, and what the model was trained on."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QWidget
+
+from gui.session import Session
+from gui.strip import TaskStrip
+from gui.widgets import explain, label, row
+from model.settings import MAX_K, Preset
+
+# The sliders cover the values that matter. The boxes beside them go further.
+K_SLIDER = 25
+COMPONENTS_SLIDER = 160
+MAX_COMPONENTS = 784
+
+
+class Dial(QWidget):
+    """A number, with a slider and a box."""
+
+    changed = Signal(int)
+
+    def __init__(self, name: str, tip: str, slides_to: int, maximum: int) -> None:
+        super().__init__()
+        explain(self, tip)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(1, slides_to)
+        self.slider.setFixedWidth(110)
+        self.box = QSpinBox(minimum=1, maximum=maximum)
+        self.box.setKeyboardTracking(False)
+        self.box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.box.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.box.setFixedWidth(46)
+        for control in self.slider, self.box:
+            control.setAccessibleName(name)
+            control.valueChanged.connect(self.changed)
+        self.setLayout(row(label(name), self.slider, self.box))
+
+    def show_value(self, value: int, maximum: int) -> None:
+        with QSignalBlocker(self):
+            self.box.setMaximum(maximum)
+            self.box.setValue(value)
+            self.slider.setValue(value)
+
+
+class Controls(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.k = Dial(
+            "k",
+            "How many of the nearest digits vote. Few follow every oddity; many blur fine differences.",
+            K_SLIDER,
+            MAX_K,
+        )
+        self.components = Dial(
+            "Components",
+            "How many principal components describe each digit. Few keep its outline, many its noise too.",
+            COMPONENTS_SLIDER,
+            MAX_COMPONENTS,
+        )
+        self.variance = label(role="muted")
+        self.variance.setMinimumWidth(self.fontMetrics().horizontalAdvance("100% of variance") + 2)
+        self.preset = QComboBox()
+        self.preset.addItems(list(Preset))
+        self.preset.setAccessibleName("Preset")
+        explain(
+            self.preset,
+            "default: measures the directions of the strokes, and lets nearer digits count for more.\n"
+            "classic: the textbook recipe, with raw pixels and a majority vote.",
+        )
+        self.strip = TaskStrip(session.training, "Training", right=True)
+        across = row(
+            self.k, self.components, self.variance, label("Preset"), self.preset, self.strip, spacing=10
+        )
+        across.insertSpacing(3, 8)
+        across.insertSpacing(1, 12)
+        across.setStretchFactor(self.strip, 1)
+        across.setContentsMargins(18, 8, 16, 8)
+        self.setLayout(across)
+
+        self.k.changed.connect(lambda k: session.apply(replace(session.settings, k=k)))
+        self.components.changed.connect(
+            lambda count: session.apply(replace(session.settings, components=count))
+        )
+        self.preset.currentTextChanged.connect(lambda name: session.set_preset(Preset(name)))
+        session.settings_changed.connect(self._show)
+        session.recognizer_changed.connect(self._show_model)
+        self._show()
+
+    def _show(self) -> None:
+        settings, space = self._session.settings, self._session.space
+        count, most = max(int(settings.components), 1), MAX_COMPONENTS
+        self.variance.clear()
+        if space is not None and space.preset is settings.preset:
+            count, most = space.pca.count_for(settings.components), len(space.pca.components)
+            self.variance.setText(f"{space.pca.shares[:count].sum():.0%} of variance")
+        self.k.show_value(settings.k, MAX_K)
+        self.components.show_value(count, most)
+        with QSignalBlocker(self.preset):
+            self.preset.setCurrentText(settings.preset)
+
+    def _show_model(self) -> None:
+        recognizer, data = self._session.recognizer, self._session.training_data
+        assert recognizer is not None
+        source = f" from {Path(data.spec).name}" if data else ""
+        self.strip.rest(f"Trained on {recognizer.space.digits}{source}")
+        self.strip.reset()
+        self._show()

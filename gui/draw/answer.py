@@ -1,0 +1,184 @@
+"""Under the canvas: the answer, the vote, and what the model saw."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolButton, QVBoxLayout
+
+from gui.draw.figure import Figure
+from gui.painting import LEFT, Painted, fill, write
+from gui.theme import Colours, colours, font
+from gui.widgets import Card, explain, label, row, tooltip
+from model.settings import Preset
+
+if TYPE_CHECKING:
+    from model.recognizer import Recognizer
+    from model.verdict import Verdict
+
+# The answer's type shrinks between these sizes, in pixels, to fit.
+TYPE_SIZES = 15, 68
+LINE = 18
+
+
+def assessment(verdict: Verdict) -> list[str]:
+    if not verdict.accepted:
+        return ["Not a digit", f"Nearest to {verdict.label}"]
+    # Rounded down, so that it never claims more than was measured.
+    lines = [f"{min(int(verdict.confidence * 100), 99)}% sure of {verdict.label}"]
+    return lines if verdict.runner_up is None else [*lines, f"Could be {verdict.runner_up}"]
+
+
+class AnswerLabel(QLabel):
+    """Its text is the reading and nothing else, however it has to be shrunk or cut to be shown."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("answer")
+        self.setAccessibleDescription("The answer")
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text, (smallest, largest) = self.text().replace("\n", " / ") or "–", TYPE_SIZES
+        width = QFontMetrics(font(largest, bold=True)).horizontalAdvance(text[:100])
+        # Even sizes in steps, so that Qt has few fonts to load and keep.
+        size = min(max(largest * (self.width() - 4) // width // 4 * 4, smallest), largest)
+        with QPainter(self) as painter:
+            painter.setFont(font(size, bold=True))
+            painter.setPen(colours().text if self.text() else colours().line)
+            metrics = painter.fontMetrics()
+            lines = self.height() // metrics.height() if size == smallest else 1
+            text = metrics.elidedText(
+                text, Qt.TextElideMode.ElideRight, self.width() + (lines - 1) * self.width() * 3 // 4
+            )
+            painter.drawText(self.rect(), LEFT.value | Qt.TextFlag.TextWrapAnywhere.value, text)
+
+
+class Remarks(Painted):
+    """Two short lines that change with every pen move, which would have a label redo the layout."""
+
+    def __init__(self) -> None:
+        super().__init__("Confidence")
+        explain(self, "How often answers like this one are right. A close call names its runner-up.")
+        self.setFixedHeight(2 * LINE)
+        self.setMinimumWidth(130)
+        self.lines: list[str] = []
+        self._doubtful = False
+
+    def say(self, lines: list[str], doubtful: bool) -> None:
+        if (lines, doubtful) != (self.lines, self._doubtful):
+            self.lines, self._doubtful = lines, doubtful
+            self.setAccessibleName(". ".join(lines))
+            self.update()
+
+    def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
+        painter.setFont(font(13, bold=True))
+        colour = look.warning if self._doubtful else look.muted
+        write(painter, QRectF(0, 0, self.width(), LINE), "".join(self.lines[:1]), colour, LEFT)
+        painter.setFont(font(13))
+        write(painter, QRectF(0, LINE, self.width(), LINE), " · ".join(self.lines[1:]), look.muted, LEFT)
+
+
+class Votes(Painted):
+    def __init__(self) -> None:
+        super().__init__("The vote for each digit")
+        explain(self, "Each digit's share of the nearest digits' vote, in percent.")
+        self.shares = [0.0] * 10
+        self._winner = 0
+
+    def show_verdict(self, verdict: Verdict | None) -> None:
+        shares = verdict.votes.round(3).tolist() if verdict else [0.0] * 10
+        if shares != self.shares:
+            self.shares, self._winner = shares, verdict.label if verdict else 0
+            self.update()
+
+    def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
+        painter.setFont(font(11))
+        step = self.width() / len(self.shares)
+        for digit, share in enumerate(self.shares):
+            bar = QRectF(round((digit + 0.5) * step) - 6, LINE - 2, 12, self.height() - LINE + 2)
+            fill(painter, bar, look.tile, 4)
+            if share:
+                write(
+                    painter, QRectF(digit * step - 4, 0, step + 8, LINE - 3), f"{share * 100:.0f}", look.muted
+                )
+                bar.setTop(bar.bottom() - max(share * bar.height(), 2))
+                fill(painter, bar, look.accent if digit == self._winner else look.warning, 4)
+
+
+class AnswerPanel(Card):
+    corrected = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Answer")
+        self.setFixedHeight(146)
+        self.answer, self.remarks, self.votes = AnswerLabel(), Remarks(), Votes()
+        self.glyph = Figure(
+            "28 × 28", "The picture that the model got: your ink, scaled and centred as MNIST's is."
+        )
+        self.straightened = Figure(
+            "Straightened",
+            "With its slant removed and its size evened out. Stroke directions are measured on this.",
+        )
+        self.rebuilt = Figure(
+            "Rebuilt",
+            "The picture on the left, rebuilt from the mean and the current components: what the search "
+            "goes on. More components give a closer likeness, and under the classic preset an exact one.",
+        )
+        self.keys = [self._key(digit) for digit in range(10)]
+        verdict = QVBoxLayout()
+        verdict.setSpacing(0)
+        verdict.addWidget(self.answer, 1)
+        verdict.addWidget(self.remarks)
+        vote = QVBoxLayout()
+        vote.setSpacing(1)
+        vote.addWidget(self.votes, 1)
+        vote.addLayout(row(*self.keys, spacing=0))
+        hint = label("Wrong? Click or type the right digit", "hint")
+        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        vote.addWidget(hint)
+        figures = row(self.glyph, self.straightened, self.rebuilt, spacing=6)
+        for figure in self.glyph, self.straightened, self.rebuilt:
+            figure.setMinimumWidth(76)
+            figure.setMaximumWidth(100)
+        across = QHBoxLayout()
+        across.setSpacing(16)
+        across.addLayout(verdict, 2)
+        across.addLayout(vote, 3)
+        across.addLayout(figures, 3)
+        self.column.addLayout(across)
+
+    def show_text(self, text: str) -> None:
+        if text != self.answer.text():
+            self.answer.setText(text)
+            self.answer.setToolTip(tooltip(text[:2000]))
+
+    def show_verdict(self, verdict: Verdict | None, recognizer: Recognizer | None) -> None:
+        self.votes.show_verdict(verdict)
+        if self.keys[0].isEnabled() != bool(verdict):
+            for key in self.keys:
+                key.setEnabled(bool(verdict))
+        if recognizer is not None:
+            self.straightened.setVisible(recognizer.space.preset is not Preset.CLASSIC)
+        if verdict is None or recognizer is None:
+            for figure in self.glyph, self.straightened, self.rebuilt:
+                figure.show_pixels(None)
+            return
+        self.glyph.show_pixels(verdict.glyph)
+        self.straightened.show_pixels(recognizer.space.straightened(verdict.glyph))
+        self.rebuilt.show_pixels(recognizer.space.rebuild(verdict.scores))
+
+    def _key(self, digit: int) -> QToolButton:
+        key = QToolButton()
+        key.setText(str(digit))
+        key.setProperty("role", "key")
+        key.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        key.setAccessibleName(f"Teach it as {digit}")
+        explain(key, f"Teach the recognizer that this is a {digit} (or press {digit})".replace("a 8", "an 8"))
+        key.clicked.connect(partial(self.corrected.emit, digit))
+        return key

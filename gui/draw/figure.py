@@ -1,0 +1,40 @@
+"""A small picture with a caption."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from gui.images import glyph_image
+from gui.painting import Painted, tile, write
+from gui.theme import Colours, font
+from gui.widgets import explain
+
+if TYPE_CHECKING:
+    from numpy import ndarray
+
+CAPTION = 22
+
+
+class Figure(Painted):
+    def __init__(self, caption: str, tip: str, colouring: Callable[[ndarray], QImage] = glyph_image) -> None:
+        super().__init__(caption)
+        explain(self, tip)
+        self.caption = caption
+        self.pixels: ndarray | None = None
+        self._colouring = colouring
+        self.setMinimumSize(56, 56 + CAPTION)
+
+    def show_pixels(self, pixels: ndarray | None) -> None:
+        self.pixels = pixels
+        self.update()
+
+    def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
+        side = min(self.width(), self.height() - CAPTION)
+        square = QRectF((self.width() - side) // 2, (self.height() - CAPTION - side) // 2, side, side)
+        tile(painter, square, None if self.pixels is None else self._colouring(self.pixels))
+        painter.setFont(font(11))
+        write(painter, QRectF(0, square.bottom(), self.width(), CAPTION), self.caption, look.muted)

@@ -1,0 +1,59 @@
+"""The canvas's ink, kept as pixels, so that a pen move paints one segment and not the whole drawing."""
+
+import time
+from array import array
+from collections.abc import Iterator
+
+from PySide6.QtCore import QPointF, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QTransform
+
+from gui.draw.content import Strokes
+from gui.painting import curve, round_pen
+from gui.theme import colours
+
+PEN = 9.0
+# Corners are rounded over this many pixels: enough to hide a mouse's steps, too few to change a shape.
+ROUNDING = 10
+# A long drawing is painted this many points at a time, for this many seconds a frame.
+CHUNK = 16
+BUDGET = 0.005
+
+
+class InkLayer:
+    def __init__(self, size: QSize, pixel_ratio: float, view: QTransform, strokes: Strokes) -> None:
+        self.colour = colours().text
+        self.image = QImage(size * pixel_ratio, QImage.Format.Format_ARGB32_Premultiplied)
+        self.image.setDevicePixelRatio(pixel_ratio)
+        self.image.fill(Qt.GlobalColor.transparent)
+        self._view = view
+        self._pen = round_pen(self.colour, max(PEN * view.m11(), 3))
+        self._backlog: Iterator[QRect] = (
+            self.paint(stroke.xy, start, start + CHUNK)
+            for stroke in strokes
+            for start in range(0, len(stroke.xy) // 2, CHUNK)
+        )
+
+    def catch_up(self) -> bool:
+        """Paint strokes for a part of a frame. Are they all painted?"""
+        deadline = time.perf_counter() + BUDGET
+        return all(time.perf_counter() < deadline for _ in self._backlog)
+
+    def paint(self, xy: "array[float]", start: int, stop: int) -> QRect:
+        """Paint a line's points from `start` to before `stop`, and halfway to those on either side."""
+        count = len(xy) // 2
+        around = range(max(start - 1, 0), min(stop + 1, count))
+        points = [self._view.map(QPointF(xy[2 * index], xy[2 * index + 1])) for index in around]
+        if start > 0:
+            points[0] = (points[0] + points[1]) / 2
+        if stop < count:
+            points[-1] = (points[-2] + points[-1]) / 2
+        path = curve(points, ROUNDING)
+        with QPainter(self.image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.strokePath(path, self._pen)
+        return path.controlPointRect().adjusted(-PEN, -PEN, PEN, PEN).toAlignedRect()
+
+    def paint_tip(self, painter: QPainter, xy: "array[float]") -> None:
+        """The last half segment of a growing stroke, whose shape depends on where the pen goes next."""
+        tip, before = (self._view.map(QPointF(*point)) for point in (xy[-2:], xy[-4:][:2]))
+        painter.strokePath(curve([(before + tip) / 2, tip], 0), self._pen)

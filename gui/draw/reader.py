@@ -1,0 +1,121 @@
+"""Keeps the reading up with the content and the recognizer, off the GUI thread."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QPointF, Signal
+
+from gui.draw.content import Content, Picture, Sample
+from gui.session import Session
+from gui.tasks import Task
+from model.progress import Progress
+
+if TYPE_CHECKING:
+    from model.reading import Mark, Reading
+    from model.recognizer import Recognizer
+
+
+class Reader(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self.content: Content = ()
+        self.reading: Reading | None = None
+        self.recognizer: Recognizer | None = None
+        """The one that gave `reading`."""
+        self.chosen = 0
+        self.task = Task(self)
+        self._session = session
+        self._read: Content = ()
+        self._focus: QPointF | None = None
+        self._waiting: list[Callable[[], object]] = []
+        session.recognizer_changed.connect(self._start)
+        self.task.failed.connect(self._forget)
+        self.task.cancelled.connect(self._forget)
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        return self.reading.digits if self.reading else ()
+
+    def read(self, content: Content) -> None:
+        if content is self.content:
+            return
+        same_drawing = isinstance(content, tuple) and isinstance(self.content, tuple) and content
+        self.content = content
+        self._waiting.clear()
+        if not same_drawing:
+            self._focus = None
+            self._forget()
+        self._start()
+
+    def follow(self, strokes: Content, pen: QPointF) -> None:
+        """Read a stroke as it grows. A reading under way may finish, or a fast pen would never get one."""
+        if self.task.running and strokes and isinstance(self.content, tuple):
+            self.content = strokes
+            self._waiting.clear()
+        else:
+            self.read(strokes)
+        self._focus = pen
+
+    def choose(self, number: int) -> None:
+        if number < len(self.marks):
+            x, y, width, height = self.marks[number].box
+            self._focus = QPointF(x + width / 2, y + height / 2)
+            self._publish(number)
+
+    def when_read(self, act: Callable[[], object]) -> None:
+        """Act on the reading of what is shown now, which may be a moment behind the pen."""
+        if self.task.running and self._read is not self.content:
+            self._waiting.append(act)
+        else:
+            act()
+
+    def _start(self) -> None:
+        content, recognizer = self.content, self._session.recognizer
+        if recognizer is None or content == ():
+            self.task.cancel()
+        else:
+            self.task.start(partial(_read, recognizer, content), partial(self._done, recognizer, content))
+
+    def _done(self, recognizer: Recognizer, content: Content, reading: Reading) -> None:
+        self.recognizer, self._read, self.reading = recognizer, content, reading
+        self._publish(min(range(len(self.marks)), key=self._distance, default=0))
+        if content is not self.content:
+            self._start()
+        while self._waiting and not self.task.running:
+            self._waiting.pop(0)()
+
+    def _forget(self) -> None:
+        self.reading, self._read = None, ()
+        self._publish(0)
+
+    def _publish(self, chosen: int) -> None:
+        self.chosen = chosen
+        self._session.set_mark(self.marks[chosen] if self.marks else None)
+        self.changed.emit()
+
+    def _distance(self, number: int) -> tuple[float, float]:
+        """From the pen, or from the digit last chosen: to a mark's box, then to its middle."""
+        if self._focus is None:
+            return 0, 0
+        x, y, width, height = self.marks[number].box
+        across, down = abs(self._focus.x() - x - width / 2), abs(self._focus.y() - y - height / 2)
+        return max(across - width / 2, down - height / 2, 0), across + down
+
+
+def _read(recognizer: Recognizer, content: Content, progress: Progress) -> Reading:
+    from model.ink.glyphs import SIDE
+    from model.reading import Mark, Reading, read_drawing, read_picture
+
+    if isinstance(content, Picture):
+        return read_picture(recognizer, content.image, progress)
+    if isinstance(content, Sample):
+        if not content.glyph.any():
+            return Reading("", ())
+        (verdict,) = recognizer.explain(content.glyph[None])
+        return Reading(verdict.text, (Mark((0, 0, SIDE, SIDE), verdict, content.glyph),))
+    return read_drawing(recognizer, [stroke.points for stroke in content])

@@ -1,0 +1,106 @@
+"""What the user is told when the window can't open, or meets an error that nobody foresaw."""
+
+import ctypes
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import TracebackType
+from typing import NoReturn
+
+from model.files import FOLDERS
+
+COMMANDS = "The commands need no window: try “eigendigit read PICTURE”, or “eigendigit --help”."
+# A log that has grown past this many bytes starts afresh.
+LOG_BYTES = 1_000_000
+
+_log = logging.getLogger("gui")
+
+
+class _LogFile(logging.Handler):
+    """Makes no file until there is an error, and no error of its own if the file can't be written."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        path = log_path()
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            mode = "w" if path.exists() and path.stat().st_size > LOG_BYTES else "a"
+            with path.open(mode, encoding="utf-8", errors="backslashreplace") as file:
+                print(self.format(record), file=file)
+
+
+def log_path() -> Path:
+    return FOLDERS.user_log_path / "eigendigit.log"
+
+
+def start_log() -> None:
+    handler = _LogFile()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    _log.addHandler(handler)
+
+
+def report_unexpected_errors() -> None:
+    """From now on, an error that nothing catches goes to the log, and to a dialog that names the log."""
+    from PySide6.QtCore import Qt, QTimer
+    from PySide6.QtWidgets import QApplication, QMessageBox
+
+    dialogs: list[QMessageBox] = []
+
+    def show(cause: str) -> None:
+        # One dialog for all, or an error in painting would open a new one with every frame.
+        if not dialogs:
+            dialogs.append(QMessageBox(QMessageBox.Icon.Critical, "Eigendigit", ""))
+        dialogs[0].setTextFormat(Qt.TextFormat.PlainText)
+        dialogs[0].setText(f"Something went wrong.\n\n{cause:.500}\n\nThe details are in {log_path()}")
+        dialogs[0].show()
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        _log.error("Unexpected error", exc_info=(kind, error, trace))
+        if app := QApplication.instance():
+            QTimer.singleShot(0, app, lambda: show(f"{kind.__name__}: {error}"))
+
+    sys.excepthook = report
+
+
+def no_window(cause: str) -> NoReturn:
+    message = f"Eigendigit can't open its window: {cause}.\n{COMMANDS}"
+    _log.error(message)
+    with suppress(OSError):
+        print(message, file=sys.stderr, flush=True)
+    # Qt is waiting to abort, and would do so if this returned or raised.
+    os._exit(1)
+
+
+def missing_library(error: str) -> str:
+    return f"Qt needs a system library ({error}). The README says how to install it"
+
+
+@contextmanager
+def watching_for_display() -> Iterator[None]:
+    """Qt aborts if it finds no display. Inside this, the program says why and exits instead."""
+    from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
+
+    said: list[str] = []
+
+    def listen(kind: QtMsgType, context: object, message: str) -> None:
+        said.append(message)
+        if kind != QtMsgType.QtFatalMsg:
+            return
+        if any("could not connect to display" in each for each in said):
+            display = os.environ.get("DISPLAY")
+            no_window(f"there is no display at {display}" if display else "there is no display")
+        plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")
+        try:
+            if plugin.exists():
+                ctypes.CDLL(str(plugin))
+        except OSError as error:
+            no_window(missing_library(str(error)))
+        no_window(f"there is no display that Qt can use ({said[0].splitlines()[0]})")
+
+    qInstallMessageHandler(listen)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(None)

@@ -1,0 +1,105 @@
+"""What the widgets that paint themselves have in common."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QHelpEvent,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QTransform,
+)
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from gui.theme import Colours, colours
+from gui.widgets import tooltip
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+class Painted(QWidget):
+    """A widget on a card. It paints its own background, so repainting it repaints nothing behind it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
+        raise NotImplementedError
+
+    def tip_at(self, point: QPointF) -> str:
+        """The tooltip for one part of the widget, if it has its own."""
+        return ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look = colours()
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(look.card))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint(painter, look, QRectF(event.rect()))
+
+    def event(self, event: QEvent) -> bool:
+        if type(event) is QHelpEvent and (tip := self.tip_at(QPointF(event.pos()))):
+            QToolTip.showText(event.globalPos(), tooltip(tip), self)
+            return True
+        return super().event(event)
+
+
+def fill(painter: QPainter, rect: QRectF, brush: QColor | QBrush | str, radius: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(brush) if isinstance(brush, str) else brush)
+    painter.drawRoundedRect(rect, radius, radius)
+
+
+def outline(
+    painter: QPainter, rect: QRectF, colour: QColor | str, width: float, *, dashed: bool = False
+) -> None:
+    painter.setPen(QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(rect, 6, 6)
+
+
+def write(painter: QPainter, rect: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = CENTRE) -> None:
+    painter.setPen(QColor(colour))
+    painter.drawText(rect, align.value, text)
+
+
+def tile(painter: QPainter, rect: QRectF, image: QImage | None) -> None:
+    """An image stretched over a rounded square; without one, the empty square."""
+    if image is None:
+        fill(painter, rect, colours().tile, 6)
+        return
+    brush = QBrush(image)
+    across, down = rect.width() / image.width(), rect.height() / image.height()
+    brush.setTransform(QTransform(across, 0, 0, down, rect.x(), rect.y()))
+    fill(painter, rect, brush, 6)
+
+
+def round_pen(colour: QColor | str, width: float) -> QPen:
+    return QPen(
+        QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+    )
+
+
+def curve(points: Sequence[QPointF], rounding: float) -> QPainterPath:
+    """A line through the points whose corners begin to turn `rounding` before them, or halfway there."""
+
+    def towards(corner: QPointF, other: QPointF) -> QPointF:
+        line = QLineF(corner, other)
+        return line.pointAt(min(0.5, rounding / (line.length() or 1)))
+
+    path = QPainterPath(points[0])
+    for before, corner, after in zip(points, points[1:], points[2:], strict=False):
+        path.lineTo(towards(corner, before))
+        path.quadTo(corner, towards(corner, after))
+    # A path of no length would not be painted, not even as a dot.
+    path.lineTo(points[-1] + QPointF(0.01, 0))
+    return path

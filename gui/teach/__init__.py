@@ -1,0 +1,1 @@
+"""Teaching the recognizer the user's own hand."""

@@ -1,0 +1,110 @@
+"""The main window: its pages, its settings bar, and what is dropped on it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QVBoxLayout, QWidget
+
+from gui.controls import Controls
+from gui.draw.page import DrawPage
+from gui.lab.pages import PAGES, LabTab
+from gui.menus import add_menus
+from gui.notice import Notice
+from gui.session import Session
+from gui.tasks import stop_tasks
+from gui.teach.teacher import Teacher
+from model.files import RESOURCES
+
+if TYPE_CHECKING:
+    from gui.teach.gallery import Gallery
+
+SIZE = 1280, 760
+# How long closing waits for background work, in seconds.
+CLOSING = 0.4
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Eigendigit")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
+        self.setAcceptDrops(True)
+        self.session = session = Session(self)
+        self.teacher = Teacher(session)
+        self.draw = DrawPage(session, self.teacher)
+        self.controls = Controls(session)
+        self.gallery: Gallery | None = None
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Pages")
+        self.tabs.addTab(self.draw, "Draw")
+        for title in PAGES:
+            self.tabs.addTab(LabTab(title, session), title)
+        self.setCentralWidget(body := QWidget())
+        column = QVBoxLayout(body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.tabs, 1)
+        column.addWidget(self.controls)
+        self.notice = Notice(self)
+        add_menus(self)
+
+        session.notified.connect(self.notice.say)
+        self.teacher.changed.connect(lambda message: self.notice.say(message, undo=self.teacher.undo))
+        self.draw.round.ended.connect(session.tell)
+        self.draw.files.opened.connect(self.show_draw_page)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        if not self.restoreGeometry(
+            QByteArray.fromBase64(session.preferences.geometry.encode(errors="ignore"))
+        ):
+            self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize()))
+        self.draw.canvas.setFocus()
+        self._start = QTimer(self, singleShot=True)
+        self._start.timeout.connect(self._load_model)
+        self._start.start(0)
+
+    def show_draw_page(self) -> None:
+        self.tabs.setCurrentWidget(self.draw)
+
+    def start_round(self) -> None:
+        self.show_draw_page()
+        self.draw.clear()
+        self.draw.canvas.setFocus()
+        self.draw.round.start()
+
+    def show_gallery(self) -> None:
+        from gui.teach.gallery import Gallery
+
+        self.gallery = self.gallery or Gallery(self.session, self.teacher, self)
+        self.gallery.open_up()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.notice.place()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.draw.files.can_take(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if self.draw.files.take(event.mimeData()):
+            # Never the move that a file manager may propose, after which it would delete the file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._start.stop()
+        if self.gallery is not None:
+            self.gallery.close()
+        self.session.preferences.remember(geometry=self.saveGeometry().toBase64().toStdString())
+        self.session.preferences.save()
+        stop_tasks(CLOSING)
+
+    def _load_model(self) -> None:
+        self.session.train()
+        self.teacher.load()
+
+    def _follow_system(self) -> None:
+        self.session.set_theme(self.session.preferences.theme)
