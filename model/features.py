@@ -7,12 +7,23 @@ from model.parallel import map_rows
 from model.progress import Progress, silent
 from model.settings import Preset
 
-GRID = 7
 DIRECTIONS = 8
-SPAN = 22.0
+GRID = 7
+# Four standard deviations of straightened ink span this many pixels. More shows finer detail, and cuts off tails.
+SPAN = 26.0
+# How far around a grid point edges count, in pixels. Wider forgives more, and tells less apart.
+REACH = 1.8
+# Below 1, so that whether a stroke is there matters more than how much of it there is.
+POWER = 0.4
+# Every feature vector has this length, at which its entries still fit in bytes.
 LENGTH = 1000
 
 _AXIS = np.arange(SIDE, dtype=np.float32) - (SIDE - 1) / 2
+_X, _Y = (axis.ravel() for axis in np.meshgrid(_AXIS, _AXIS))
+_MOMENTS = np.stack([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y], 1)
+# Gradients lie between pixels. Vanishing weights are cut, since denormal floats are slow.
+_OFFSETS = _AXIS[:-1] + 0.5 - (np.arange(GRID, dtype=np.float32)[:, None] - GRID // 2) * SIDE / GRID
+_POOL = np.exp(-((_OFFSETS / REACH) ** 2) / 2).round(4)
 
 
 def extract(preset: Preset, glyphs: np.ndarray, progress: Progress = silent) -> np.ndarray:
@@ -26,42 +37,53 @@ def straighten(glyphs: np.ndarray) -> np.ndarray:
     """Remove slant and even out size, by the ink's moments. (n, 28, 28) → (n, 28, 28) float32, 0 to 255."""
     count = len(glyphs)
     ink = glyphs.astype(np.float32)
-    y, x = np.meshgrid(_AXIS, _AXIS, indexing="ij")
-    powers = np.stack([x**0, x, y, x * x, x * y, y * y], -1).reshape(-1, 6)
-    sums = ink.reshape(count, SIDE * SIDE) @ powers
-    mx, my, xx, xy, yy = (sums[:, 1:] / np.maximum(sums[:, :1], 1)).T
-    xx, xy, yy = xx - mx * mx + 0.1, xy - mx * my, yy - my * my + 0.1
+    # In float64 the sums are exact, so a glyph gets the same features alone as in any batch.
+    sums = glyphs.reshape(count, SIDE * SIDE) @ _MOMENTS.astype(float)
+    x, y, xx, xy, yy = (sums[:, 1:] / np.maximum(sums[:, :1], 1)).T.astype(np.float32)
+    xx, xy, yy = xx - x * x + 1 / 12, xy - x * y, yy - y * y + 1 / 12  # 1/12: a pixel's own variance
     slant = (xy / yy).clip(-1, 1)
-    width, height = 4 * np.sqrt(xx - 2 * slant * xy + slant * slant * yy), 4 * np.sqrt(yy)
-    eased = np.sqrt(np.sin(np.pi / 2 * np.minimum(width, height) / np.maximum(width, height)))
-    step_x = width / (SPAN * np.where(width < height, eased, 1))
-    step_y = height / (SPAN * np.where(width < height, 1, eased))
+    size = 4 * np.sqrt([xx - 2 * slant * xy + slant * slant * yy, yy])
+    # A narrow glyph is widened only part of the way, so that a 1 stays a 1.
+    step_x, step_y = size / (SPAN * np.sqrt(np.sin(np.pi / 2 * size / size.max(0))))
+
+    # Resample rows, by a product; then along each row, by a lookup into rows with a black margin.
     down = step_y[:, None] * _AXIS
-    rows = np.maximum(1 - np.abs((my[:, None] + down)[:, :, None] - _AXIS), 0)
-    padded = np.zeros((count, SIDE, SIDE + 3), np.float32)
-    padded[:, :, 1:-2] = rows @ ink
-    across = (mx[:, None] + slant[:, None] * down + (SIDE + 1) / 2)[:, :, None] + (step_x[:, None] * _AXIS)[
-        :, None
-    ]
-    across = across.clip(0, SIDE + 1)
-    left = np.floor(across)
-    index = left.astype(np.intp) + (np.arange(count * SIDE) * (SIDE + 3)).reshape(count, SIDE, 1)
-    before, after = padded.ravel().take(index), padded.ravel()[1:].take(index)
-    return before + (after - before) * (across - left)
+    rows = np.zeros((count, SIDE, SIDE + 3), np.float32)
+    weights = 1 - np.abs((y[:, None] + down)[:, :, None] - _AXIS)
+    np.matmul(weights.clip(0, 1, out=weights), ink, out=rows[:, :, 1:-2])
+    across = (x + slant * down.T + (SIDE + 1) / 2)[:, None] + _AXIS[:, None] * step_x
+    left = np.floor(across.clip(0, SIDE + 1, out=across))
+    across -= left
+    left += np.arange(0, rows.size, SIDE + 3, np.float32).reshape(count, SIDE).T[:, None]
+    index = left.astype(np.intp)
+    before, after = rows.ravel().take(index), rows.ravel()[1:].take(index)
+    after -= before
+    after *= across
+    after += before
+    return after.transpose(2, 0, 1)
 
 
 def directions(pictures: np.ndarray) -> np.ndarray:
-    """How much edge faces each of 8 ways, around each point of a grid. (n, 28, 28) → (n, 392) uint8."""
-    slope = (np.eye(SIDE, k=1) - np.eye(SIDE, k=-1)).astype(np.float32)
-    blur = (2 * np.eye(SIDE) + np.abs(slope)).astype(np.float32)
-    gx, gy = blur @ pictures @ slope.T, slope @ pictures @ blur
-    ax, ay = np.abs(gx), np.abs(gy)
-    planes = np.stack(
-        [gx - ay, -gx - ay, gy - ax, -gy - ax]
-        + [1.414 * np.minimum(a, b) for a in (gx, -gx) for b in (gy, -gy)],
-        1,
-    )
-    pool = np.exp(-((_AXIS - (np.arange(GRID, dtype=np.float32)[:, None] - 3) * 4) ** 2) / (2 * 1.8**2))
-    pooled = np.sqrt(pool @ np.maximum(planes, 0) @ pool.T).reshape(len(pictures), DIRECTIONS * GRID * GRID)
-    pooled *= LENGTH / np.maximum(np.linalg.norm(pooled, axis=1, keepdims=True), 1e-6)
-    return np.rint(pooled).clip(0, 255).astype(np.uint8)
+    """How much edge faces each of 8 ways, around each point of a 7×7 grid. (n, 28, 28) → (n, 392) uint8."""
+    # With the glyphs along the last axis, every operation runs over long stretches of memory.
+    pixels = pictures.transpose(1, 2, 0)
+    falling, rising = pixels[1:, 1:] - pixels[:-1, :-1], pixels[:-1, 1:] - pixels[1:, :-1]
+    slopes = np.stack([falling + rising, falling - rising])
+    opposite = -slopes
+    # A gradient is shared between the two directions on either side of it: one straight, one diagonal.
+    planes = np.empty((DIRECTIONS, *falling.shape), np.float32)
+    crosswise = np.abs(slopes)[::-1]
+    np.subtract(slopes, crosswise, out=planes[:2])
+    np.subtract(opposite, crosswise, out=planes[2:4])
+    np.minimum(slopes[0], slopes[1], out=planes[4])
+    np.minimum(slopes[0], opposite[1], out=planes[5])
+    np.minimum(opposite[0], slopes[1], out=planes[6])
+    np.minimum(opposite[0], opposite[1], out=planes[7])
+    planes.clip(0, np.inf, out=planes)
+    count = len(pictures)
+    pooled = _POOL @ planes.reshape(DIRECTIONS, SIDE - 1, (SIDE - 1) * count)
+    pooled = _POOL @ pooled.reshape(DIRECTIONS, GRID, SIDE - 1, count)
+    pooled[4:] *= 2**0.5
+    features = np.sqrt(pooled).reshape(DIRECTIONS * GRID * GRID, count) ** (2 * POWER)
+    features *= LENGTH / np.sqrt(np.einsum("dn,dn->n", features, features) + 1e-9)
+    return np.rint(features).clip(0, 255).astype(np.uint8).T

@@ -7,11 +7,14 @@ import numpy as np
 from model.parallel import in_batches
 from model.progress import Progress, silent
 
-# Points are ruled out a block at a time. Larger blocks are fewer to rank, but more to measure again.
-BLOCK = 16
 # The products of one tile of points with one batch of queries stay in a core's cache.
 QUERIES = 256
-TILE_PRODUCTS = 1 << 17
+TILE = 512
+# Points are ruled out a block at a time. Larger blocks are fewer to rank, but more to measure again.
+BLOCKS = (4, 8, 16, 32, 64)
+# Runners-up that are kept in sight, so that float32's rounding can't lose a neighbour.
+SPARE = 2
+ROUNDING = 2e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +33,7 @@ class Index:
     def __init__(self, points: np.ndarray) -> None:
         self.count, width = points.shape
         # With |p|² as a last column, one product gives |p|² − 2p·q, which ranks as the distance to q does.
-        self._table = np.zeros((-(-self.count // BLOCK) * BLOCK, width + 1), np.float32)
+        self._table = np.zeros((self.count + -self.count % max(BLOCKS), width + 1), np.float32)
         self.points = self._table[: self.count, :-1]
         self.points[:] = points
         self._table[: self.count, -1] = np.einsum("ij,ij->i", self.points, self.points)
@@ -45,20 +48,54 @@ class Index:
         return Nearest(indices, np.sqrt(squared))
 
     def _search(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-        probes = np.ones((len(queries), self._table.shape[1]), np.float32)
+        if self.count <= k + SPARE or not len(queries):
+            return self._measure(queries, np.tile(np.arange(self.count), (len(queries), 1)), k)
+        candidates, ranks = self._candidates(queries, k + SPARE)
+        indices, squared = self._measure(queries, candidates, k)
+        # Where even the spares tie with the k-th, points out of sight may too: measure all that come close.
+        bounds = ranks[:, k - 1] + ROUNDING * (self._largest + np.einsum("ij,ij->i", queries, queries))
+        for row in np.flatnonzero(ranks[:, -1] <= bounds):
+            close = np.flatnonzero(self._table @ np.append(-2 * queries[row], np.float32(1)) <= bounds[row])
+            indices[row], squared[row] = self._measure(
+                queries[row, None], np.union1d(close, indices[row])[None], k
+            )
+        return indices, squared
+
+    def _candidates(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """The k points that rank first for each query, and their ranks in ascending order."""
+        count, width = len(queries), self._table.shape[1]
+        probes = np.ones((count, width), np.float32)
         probes[:, :-1] = -2 * queries
-        blocks = self._table.reshape(-1, BLOCK, probes.shape[1])
-        minima = np.empty((len(blocks), len(queries)), np.float32)
-        tile = max(TILE_PRODUCTS // (BLOCK * max(len(queries), 1)), 1)
-        for start in range(0, len(blocks), tile):
-            products = self._table[start * BLOCK : (start + tile) * BLOCK] @ probes.T
-            products.reshape(len(products) // BLOCK, BLOCK, -1).min(1, out=minima[start : start + tile])
-        minima = np.ascontiguousarray(minima.T)
-        chosen = np.argpartition(minima, min(k + 1, len(blocks) - 1), axis=1)[:, : k + 2]
-        chosen.sort(1)
-        candidates = (chosen[:, :, None] * BLOCK + np.arange(BLOCK)).reshape(len(queries), -1)
-        ranks = (blocks[chosen].reshape(len(queries), -1, probes.shape[1]) @ probes[:, :, None])[..., 0]
-        best = np.take_along_axis(candidates, np.argsort(ranks, 1, kind="stable")[:, :k], 1)
-        squared = np.square(self.points[best] - queries[:, None]).sum(2)
-        order = np.lexsort((best, squared))
-        return np.take_along_axis(best, order, 1), np.take_along_axis(squared, order, 1)
+        block = min(BLOCKS, key=lambda size: 4 * self.count / size + k * size * width)
+        blocks = self._table.reshape(-1, block, width)
+        # The k nearest points lie in the k blocks with the lowest minima.
+        minima = np.empty((count, len(blocks)), np.float32)
+        tile = TILE * (QUERIES // count)
+        for start in range(0, len(self._table), tile):
+            products = (self._table[start : start + tile] @ probes.T).reshape(-1, block, count)
+            minima[:, start // block : (start + tile) // block] = products.min(1).T
+        chosen = _lowest(minima, k)
+        ranks = np.concatenate(
+            [
+                blocks[chosen[at : at + 16]].reshape(len(chosen[at : at + 16]), -1, width)
+                @ probes[at : at + 16, :, None]
+                for at in range(0, count, 16)
+            ]
+        )[..., 0]
+        best = _lowest(ranks, k)
+        indices = np.take_along_axis(chosen, best // block, 1) * block + best % block
+        return indices, np.sort(np.take_along_axis(ranks, best, 1))
+
+    def _measure(self, queries: np.ndarray, candidates: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """The k nearest of each query's candidates by plain subtraction, which gives equal points equal distances."""
+        offsets = self.points[candidates]
+        offsets -= queries[:, None]
+        squared = np.einsum("nkd,nkd->nk", offsets, offsets)
+        # Floats that aren't negative sort as their bits do, so one integer sort orders by distance, then index.
+        keys = np.sort(squared.view(np.int32).astype(np.int64) << 32 | candidates)[:, :k]
+        return keys & 0xFFFFFFFF, (keys >> 32).astype(np.int32).view(np.float32)
+
+
+def _lowest(values: np.ndarray, k: int) -> np.ndarray:
+    """The columns of the k lowest values in each row, in no order."""
+    return np.argpartition(values, min(k, values.shape[1]) - 1)[:, :k]

@@ -5,13 +5,21 @@ from functools import cached_property
 
 import numpy as np
 
+from model import trust
 from model.data.digits import CLASSES, Origin
 from model.features import extract
-from model.neighbours import Index, Nearest
+from model.neighbours import QUERIES, Index, Nearest
+from model.parallel import in_batches, map_rows
 from model.progress import Progress, silent
+from model.refine import tolerant
 from model.settings import Preset, Settings
 from model.space import Space
 from model.verdict import SURE, Neighbour, Verdict
+
+# How many digits the search among PCA scores hands to the finer distance. More is slower, and gains little.
+SHORTLIST = 32
+# Under `default` a vote falls with this power of the distance. More follows the nearest digit alone.
+FALL_OFF = 8
 
 
 class Recognizer:
@@ -24,65 +32,126 @@ class Recognizer:
         self.components = space.pca.count_for(settings.components)
         self.k = min(settings.k, len(space.digits))
         self.index = Index(space.pca.project(space.features, self.components))
-
-    def ready(self) -> "Recognizer":
-        """Do now the slow work that the first `explain` would do."""
-        self._threshold
-        return self
-
-    def classify(self, glyphs: np.ndarray, progress: Progress = silent) -> np.ndarray:
-        """(n, 28, 28) glyphs → (n,) their best labels. Nothing is refused."""
-        return self.labels_by_k(extract(self.space.preset, glyphs), [self.k], progress)[0]
-
-    def labels_by_k(self, features: np.ndarray, ks: Sequence[int], progress: Progress = silent) -> np.ndarray:
-        """(len(ks), n) the labels that each k would give, from one search."""
-        near = self.index.nearest(self.space.pca.project(features, self.components), max(ks), progress)
-        return np.array([self._vote(near, k)[1].argmax(1) for k in ks], np.uint8)
-
-    def _vote(self, near: Nearest, k: int) -> tuple[np.ndarray, np.ndarray]:
-        squared = near.distances[:, :k] ** 2
-        weights = np.ones_like(squared) if self.space.preset is Preset.CLASSIC else 1 / (squared + 1.0) ** 3
-        shares = weights / weights.sum(1, keepdims=True)
-        labels = self.space.digits.labels[near.indices[:, :k]]
-        return shares, np.einsum("nk,nkc->nc", shares, np.eye(CLASSES)[labels])
-
-    def _measure(self, features: np.ndarray, skip: int = 0) -> tuple[np.ndarray, Nearest, np.ndarray]:
-        scores = self.space.pca.project(features, self.components)
-        near = self.index.nearest(scores, max(self.k, 3) + skip)
-        residual = np.square(features - self.space.pca.mean).sum(1) - np.square(scores).sum(1)
-        return scores, near, (near.distances[:, skip : skip + 3] ** 2).mean(1) + residual
-
-    @cached_property
-    def _threshold(self) -> float:
-        return float(np.quantile(self._measure(self.space.features[::40], 1)[2], 0.997))
+        self._classic = space.preset is Preset.CLASSIC
 
     def explain(self, glyphs: np.ndarray) -> list[Verdict]:
         """A verdict, with its reasons, for each of (n, 28, 28) glyphs."""
-        if not len(glyphs):
-            return []
-        scores, near, far = self._measure(extract(self.space.preset, glyphs))
-        shares, votes = self._vote(near, self.k)
+        limit = self._refusal_limit
+
+        def work(rows: slice) -> list[Verdict]:
+            features = extract(self.space.preset, glyphs[rows])
+            scores = self.space.pca.project(features, self.components)
+            shortlist = self.index.nearest(scores, max(SHORTLIST, self.k))
+            offsets = self._offsets(features, shortlist.indices)
+            near = shortlist if self._classic else self._refine(offsets, shortlist.indices)
+            shares, votes = self._vote(near, self.k)
+            labels = votes.argmax(1)
+            strangeness = trust.remoteness(self.space.preset, offsets) / limit
+            support = tally(self.space.digits.labels[near.indices], closeness(near.distances))
+            confidence, rivals = trust.confidence(self.space.preset, labels, support, strangeness)
+            return [
+                Verdict(
+                    glyph=glyph,
+                    scores=scores[i],
+                    neighbours=self._neighbours(near.indices[i], near.distances[i], shares[i]),
+                    votes=votes[i],
+                    label=int(labels[i]),
+                    runner_up=int(rivals[i]) if confidence[i] < SURE and support[i, rivals[i]] > 0 else None,
+                    confidence=float(confidence[i]),
+                    strangeness=float(strangeness[i]),
+                )
+                for i, glyph in enumerate(glyphs[rows])
+            ]
+
+        return [verdict for batch in in_batches(work, len(glyphs), QUERIES // 4) for verdict in batch]
+
+    def classify(self, glyphs: np.ndarray, progress: Progress = silent) -> np.ndarray:
+        """(n, 28, 28) glyphs → (n,) the labels that `explain` gives, without reasons and with none refused."""
+        return map_rows(
+            lambda batch: self.labels_by_k(extract(self.space.preset, batch), [self.k])[0],
+            glyphs,
+            QUERIES,
+            progress,
+        )
+
+    def labels_by_k(self, features: np.ndarray, ks: Sequence[int], progress: Progress = silent) -> np.ndarray:
+        """(len(ks), n) the labels that each k would give, from one search."""
+
+        def work(batch: np.ndarray) -> np.ndarray:
+            scores = self.space.pca.project(batch, self.components)
+            near = self.index.nearest(scores, max(ks) if self._classic else max(SHORTLIST, *ks))
+            labels = self.space.digits.labels[near.indices]
+            # Where the whole shortlist agrees, no order and no vote can change the answer.
+            answers = labels[:, :1].repeat(len(ks), 1)
+            split = (labels != labels[:, :1]).any(1)
+            near = Nearest(near.indices[split], near.distances[split])
+            if not self._classic:
+                near = self._refine(self._offsets(batch[split], near.indices), near.indices)
+            answers[split] = np.transpose([self._vote(near, k)[1].argmax(1) for k in ks])
+            return answers
+
+        return map_rows(work, features, QUERIES, progress).T
+
+    def ready(self) -> "Recognizer":
+        """Do now the slow work that the first `explain` would do."""
+        _ = self._refusal_limit, self._places
+        return self
+
+    def _offsets(self, features: np.ndarray, indices: np.ndarray) -> np.ndarray:
+        """(n, s, d) where the shortlisted digits lie, seen from each glyph, in all the features."""
+        offsets = self.space.features[indices].astype(np.float32)
+        offsets -= features[:, None].astype(np.float32)
+        return offsets
+
+    def _refine(self, offsets: np.ndarray, indices: np.ndarray) -> Nearest:
+        squared = tolerant(offsets, self.space.digits.labels[indices]) * self.space.crowding[indices]
+        order = np.lexsort((indices, squared))
+        return Nearest(np.take_along_axis(indices, order, 1), np.sqrt(np.take_along_axis(squared, order, 1)))
+
+    def _vote(self, near: Nearest, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """The shares of the k nearest (n, k) and of each label (n, 10). A tie goes to the lower label."""
+        weights = np.ones(near.indices[:, :k].shape) if self._classic else closeness(near.distances[:, :k])
+        total = weights.sum(1, keepdims=True)
+        return weights / total, tally(self.space.digits.labels[near.indices[:, :k]], weights) / total
+
+    def _neighbours(
+        self, indices: np.ndarray, distances: np.ndarray, shares: np.ndarray
+    ) -> tuple[Neighbour, ...]:
         digits = self.space.digits
-        return [
-            Verdict(
-                glyphs[i],
-                scores[i],
-                tuple(
-                    Neighbour(
-                        digits.glyphs[j],
-                        int(digits.labels[j]),
-                        float(d),
-                        float(s),
-                        Origin(digits.origins[j]),
-                        int(j),
-                    )
-                    for j, d, s in zip(near.indices[i], near.distances[i], shares[i], strict=False)
-                ),
-                votes[i],
-                int(votes[i].argmax()),
-                int(votes[i].argsort()[-2]) if votes[i].max() < SURE else None,
-                float(votes[i].max()),
-                float(far[i] / self._threshold),
+        return tuple(
+            Neighbour(
+                digits.glyphs[i],
+                int(digits.labels[i]),
+                distance,
+                share,
+                Origin(digits.origins[i]),
+                int(self._places[i]),
             )
-            for i in range(len(glyphs))
-        ]
+            for i, distance, share in zip(indices.tolist(), distances.tolist(), shares.tolist(), strict=False)
+        )
+
+    @cached_property
+    def _places(self) -> np.ndarray:
+        """Each training digit's place among those of its origin."""
+        origins = self.space.digits.origins
+        return np.choose(origins, [np.cumsum(origins == origin) - 1 for origin in Origin])
+
+    @cached_property
+    def _refusal_limit(self) -> float:
+        def usual(rows: np.ndarray) -> np.ndarray:
+            shortlist = self.index.nearest(self.index.points[rows], SHORTLIST + 1)
+            offsets = self._offsets(self.space.features[rows], shortlist.indices)
+            return trust.remoteness(self.space.preset, offsets, copies=False)
+
+        return trust.refusal_limit(self.space, map_rows(usual, trust.probes(self.space.digits), QUERIES // 4))
+
+
+def closeness(distances: np.ndarray) -> np.ndarray:
+    """Weights for (n, k) ascending distances: 1 for the nearest. An exact copy leaves the others next to none."""
+    return ((distances[:, :1] + 1e-3) / (distances + 1e-3)) ** FALL_OFF
+
+
+def tally(labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """(n, k) labels and weights → (n, 10) each label's total."""
+    cells = labels + CLASSES * np.arange(len(labels))[:, None]
+    return np.bincount(cells.ravel(), weights.ravel(), CLASSES * len(labels)).reshape(-1, CLASSES)

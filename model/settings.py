@@ -36,7 +36,7 @@ class Settings:
         cls, preset: Preset = Preset.DEFAULT, components: float | None = None, k: int | None = None
     ) -> "Settings":
         """The preset's own settings, but for those given."""
-        usual_components, usual_k = {Preset.DEFAULT: (60, 8), Preset.CLASSIC: (45, 6)}[preset]
+        usual_components, usual_k = {Preset.DEFAULT: (48, 8), Preset.CLASSIC: (45, 6)}[preset]
         return cls(
             preset, usual_components if components is None else components, usual_k if k is None else k
         )

@@ -9,10 +9,13 @@ from model.features import extract, straighten
 from model.ink.glyphs import SIDE
 from model.pca import PCA
 from model.progress import Progress, silent
+from model.refine import crowding
 from model.settings import Preset
 
 # Eigen-images are averages over about this many digits. More are smoother, and slower to train.
 PICTURE_SAMPLE = 8000
+# A taught digit counts as one of a rare style. Less makes it reach further, into other people's digits too.
+TAUGHT_CROWDING = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,8 @@ class Space:
     digits: Digits
     features: np.ndarray
     """(n, d), a row for each digit."""
+    crowding: np.ndarray
+    """(n,) what `default` multiplies the squared distance to each digit by."""
     pca: PCA
     mean_image: np.ndarray
     """(28, 28), 0 to 255."""
@@ -36,22 +41,26 @@ class Space:
         """Fit PCA to the digits' `features`, as `extract` gives them."""
         pca = PCA.fit(features, progress)
         if preset is Preset.CLASSIC:
-            mean, images = pca.mean, pca.components
+            mean, images, factors = pca.mean, pca.components, np.ones(len(digits), np.float32)
         else:
+            factors = crowding(pca, features)
             # Features have no picture of their own, so regress the straightened pixels on each score.
             sample = slice(None, None, max(len(digits) // PICTURE_SAMPLE, 1))
             pixels = straighten(digits.glyphs[sample]).reshape(-1, SIDE * SIDE)
             scores = pca.project(features[sample], len(pca.components))
             mean = pixels.mean(0)
             images = np.linalg.solve(scores.T @ scores + np.eye(scores.shape[1]), scores.T @ (pixels - mean))
-        return cls(preset, digits, features, pca, mean.reshape(SIDE, SIDE), images.reshape(-1, SIDE, SIDE))
+        return cls(
+            preset, digits, features, factors, pca, mean.reshape(SIDE, SIDE), images.reshape(-1, SIDE, SIDE)
+        )
 
     def including(self, digits: Digits) -> "Space":
         """This space with more digits after its own. The components stay as they are, so it is quick."""
         if not len(digits):
             return self
         features = np.concatenate([self.features, extract(self.preset, digits.glyphs)])
-        return replace(self, digits=self.digits + digits, features=features)
+        factors = np.append(self.crowding, np.full(len(digits), TAUGHT_CROWDING, np.float32))
+        return replace(self, digits=self.digits + digits, features=features, crowding=factors)
 
     def straightened(self, glyph: np.ndarray) -> np.ndarray:
         """The (28, 28) picture that `rebuild` approaches: under `classic`, the glyph itself."""

@@ -3,6 +3,7 @@
 from model.data import mnist
 from model.data.cache import Arrays, cached
 from model.data.digits import Digits
+from model.data.styles import generate
 from model.errors import InputError
 from model.features import extract
 from model.pca import PCA
@@ -24,12 +25,15 @@ def train(preset: Preset, digits: Digits | None = None, progress: Progress = sil
     def learn() -> Arrays:
         progress(0, "Loading digits")
         data = digits or mnist.load_mnist("train")
+        if digits is None and preset is Preset.DEFAULT:
+            data += generate(progress=step(progress, 0.1, 0.3, "Drawing the world's styles"))
         features = extract(preset, data.glyphs, step(progress, 0.3, 0.8, "Measuring strokes"))
         space = Space.fit(preset, data, features, step(progress, 0.8, 1, "Finding principal components"))
         return {
             **({} if digits else vars(data)),
             **({} if preset is Preset.CLASSIC else {"features": features}),
             **vars(space.pca),
+            "crowding": space.crowding,
             "mean_image": space.mean_image,
             "eigenimages": space.eigenimages,
         }
@@ -38,4 +42,4 @@ def train(preset: Preset, digits: Digits | None = None, progress: Progress = sil
     data = digits or Digits(stored["glyphs"], stored["labels"], stored["origins"])
     features = stored["features"] if "features" in stored else extract(preset, data.glyphs)
     pca = PCA(stored["mean"], stored["components"], stored["variances"])
-    return Space(preset, data, features, pca, stored["mean_image"], stored["eigenimages"])
+    return Space(preset, data, features, stored["crowding"], pca, stored["mean_image"], stored["eigenimages"])

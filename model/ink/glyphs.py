@@ -6,8 +6,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 SIDE = 28
 # The ink's longer side is fitted to this many pixels.
 BOX = 20
-# MNIST's typical stroke, in pixels. Ink is redrawn this wide, whatever pen made it.
-PEN = 2.4
+# Ink is redrawn this many pixels wide, whatever pen made it. MNIST's typical 2.4 clogs small loops.
+PEN = 1.8
 # MNIST's centres of mass average index 14.0, not the 13.5 of the picture's middle.
 CENTRE = 14.0
 

@@ -1,0 +1,147 @@
+"""Digits in the styles that MNIST lacks, drawn from the templates in resources/styles.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from model.data.digits import Digits, Origin
+from model.files import RESOURCES
+from model.ink.strokes import ink
+from model.parallel import in_batches
+from model.progress import Progress, silent
+
+# More cover the styles more densely, but slow training and every search.
+COUNT = 18_000
+# Samples of the curve between two of a template's points.
+STEPS = 4
+
+# How unsteady the hand is. Each is a standard deviation; lengths are in hundredths of the digit's height.
+# More reaches odder writers, until a sloppy 1 stands where a 7 should.
+JITTER = 3.0
+WARP = 4.0
+WIDTH = 0.22
+SLANT = 0.2
+TURN = 0.1
+TREMOR = 1.2
+# The share of drawings made as with a mouse: straight runs between corners, and shaky.
+MOUSE = 0.2
+# In pixels. Finer than most of MNIST's, so that these digits draw pen strokes to them, and not MNIST's like.
+PENS = (1.3, 1.9)
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """A template, with the curves of all its alternatives as m samples that are linear in its p points."""
+
+    label: int
+    weight: float
+    points: np.ndarray
+    """(p, 2)"""
+    smooth: np.ndarray
+    """(m, p)"""
+    angular: np.ndarray
+    """(m, p)"""
+    lifts: np.ndarray
+    """(m,) where a stroke ends."""
+    part: np.ndarray
+    """(m,) which part a sample belongs to."""
+    alternative: np.ndarray
+    """(m,) and which of that part's alternatives."""
+    choices: list[int]
+    """How many alternatives each part has."""
+
+    @classmethod
+    def parse(cls, label: int, name: str, parts: list[list[str]], weight: float = 1) -> "Style":
+        runs = [
+            (part, alternative, run)
+            for part, paths in enumerate(parts)
+            for alternative, path in enumerate(paths)
+            for run in _runs(path)
+        ]
+        names = sorted({point for *_, run in runs for point in run})
+        points = np.array([point.split(",") for point in names], float)
+        corners = [np.eye(len(names))[[names.index(point) for point in run]] for *_, run in runs]
+        smooth, angular = zip(*(_curves(run, points) for run in corners), strict=True)
+        lengths = [len(curve) for curve in smooth]
+        lifts = np.isin(np.arange(sum(lengths)), np.cumsum(lengths) - 1)
+        part, alternative = np.repeat([run[:2] for run in runs], lengths, 0).T
+        choices = [len(paths) for paths in parts]
+        return cls(
+            label, weight, points, np.vstack(smooth), np.vstack(angular), lifts, part, alternative, choices
+        )
+
+    def draw(self, count: int, random: np.random.Generator) -> np.ndarray:
+        """(count, 28, 28) glyphs."""
+        points = _distort(self.points, count, random)
+        mouse = (random.random(count) < MOUSE)[:, None, None]
+        curves = np.where(mouse, self.angular @ points, self.smooth @ points)
+        curves += mouse * random.normal(0, TREMOR, curves.shape)
+        chosen = (
+            random.integers(self.choices, size=(count, len(self.choices)))[:, self.part] == self.alternative
+        )
+        owners, samples = np.nonzero(chosen)
+        return ink(curves[chosen], self.lifts[samples], owners, random.uniform(*PENS, count))
+
+
+def generate(count: int = COUNT, seed: int = 0, progress: Progress = silent) -> Digits:
+    """About `count` digits; the same ones for the same seed."""
+    templates = tomllib.loads((RESOURCES / "styles.toml").read_text("utf-8"))["style"]
+    styles = [Style.parse(**template) for template in templates]
+    counts = np.rint(count * np.array([style.weight for style in styles]) / sum(s.weight for s in styles))
+    jobs = [
+        (style, min(128, n - done))
+        for style, n in zip(styles, counts.astype(int), strict=True)
+        for done in range(0, n, 128)
+    ]
+
+    def work(batch: slice) -> np.ndarray:
+        style, size = jobs[batch.start]
+        return style.draw(size, np.random.default_rng([seed, batch.start]))
+
+    glyphs = np.concatenate(list(in_batches(work, len(jobs), 1, progress)))
+    return Digits.of(
+        glyphs, np.repeat([style.label for style in styles], counts.astype(int)), Origin.GENERATED
+    )
+
+
+def _runs(path: str) -> list[list[str]]:
+    """The smooth stretches of a path, each as its points."""
+    runs = []
+    for stroke in filter(None, path.split(";")):
+        corner: list[str] = []
+        for stretch in stroke.split("|"):
+            runs.append(corner + stretch.split())
+            corner = runs[-1][-1:]
+    return runs
+
+
+def _curves(run: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A Catmull-Rom spline and a polygon through a run, whose rows pick its points out of `points`."""
+    knots = np.append(0, np.sqrt(np.hypot(*np.diff(run @ points, axis=0).T)).cumsum())
+    slopes = np.gradient(run, knots, axis=0)
+    t = np.arange(STEPS)[:, None] / STEPS
+    smooth, angular = [], []
+    for a, b in pairwise(range(len(run))):
+        chord, span = run[b] - run[a], knots[b] - knots[a]
+        angular.append(run[a] + t * chord)
+        bulge = (1 - t) * (slopes[a] * span - chord) - t * (slopes[b] * span - chord)
+        smooth.append(angular[-1] + t * (1 - t) * bulge)
+    return np.vstack([*smooth, run[-1]]), np.vstack([*angular, run[-1]])
+
+
+def _distort(points: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """(p, 2) → (count, p, 2): each point strays, neighbouring points sway together, and the whole leans."""
+    waves = np.sin(
+        random.normal(0, 0.035, (count, 3, 2)) @ points.T + random.uniform(0, 2 * np.pi, (count, 3, 1))
+    )
+    moved = (
+        points
+        + waves.mT @ random.normal(0, WARP, (count, 3, 2))
+        + random.normal(0, JITTER, (count, *points.shape))
+    )
+    x, y = moved.transpose(2, 0, 1)
+    width, slant, turn = random.normal([0, 0.1, 0], [WIDTH, SLANT, TURN], (count, 3)).T[..., None]
+    x = x * np.exp(width) - slant * y
+    return np.stack([x - turn * y, y + turn * x], -1)

@@ -1,0 +1,64 @@
+"""A finer distance, by which `default` re-ranks the shortlist that it finds among the PCA scores."""
+
+import numpy as np
+
+from model.parallel import in_batches
+from model.pca import PCA
+
+# Differences along the ways in which like digits vary are forgiven, once that variation's squared size
+# passes this. Less forgives more, until a 4 can bend into a 9.
+TOLERANCE = 50_000
+# Distances to a digit shrink with this power of its elbow room. More lets outliers capture their neighbours.
+ROOM_POWER = 0.35
+# Elbow room is measured on this many components, to this many digits, in cells of at most this many.
+ROOM_COMPONENTS = 48
+ROOM_NEIGHBOURS = 4
+CELL = 1024
+
+
+def tolerant(offsets: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Squared distances (n, s) from n glyphs to their shortlists, which lie at `offsets` (n, s, d) from them.
+
+    Shortlisted digits of one label differ only by handwriting, so the directions in which they differ from
+    each other count for less: a local Mahalanobis distance, after Hastie and Tibshirani's DANN.
+    Woodbury's identity keeps the work to s×s matrices.
+    """
+    identity = np.eye(labels.shape[1])
+    alike = labels[:, :, None] == labels[:, None, :]
+    centring = identity - alike / alike.sum(2, keepdims=True)
+    gram = (offsets @ offsets.mT).astype(float)
+    along = centring @ gram
+    forgiven = along * np.linalg.solve(along @ centring + TOLERANCE * identity, along)
+    return (np.einsum("nii->ni", gram) - forgiven.sum(1)).clip(0)
+
+
+def crowding(pca: PCA, features: np.ndarray) -> np.ndarray:
+    """(n,) a factor, about 1, for squared distances to each digit: above 1 in a crowd, below 1 out alone.
+
+    Without it, typical digits are everybody's neighbours, and outvote the rare styles that match better.
+    """
+    scores = pca.project(features, ROOM_COMPONENTS)
+    cells = _cells(scores, np.arange(len(scores)))
+
+    def measure(batch: slice) -> np.ndarray:
+        rows = cells[batch.start]
+        points, offsets = scores[rows], features[rows] - pca.mean
+        norms = np.einsum("ij,ij->i", points, points)
+        ranks = (-2 * points) @ points.T + norms
+        count = min(ROOM_NEIGHBOURS + 1, len(rows))
+        ranks.partition(count - 1)
+        around = (ranks[:, :count] + norms[:, None]).sum(1) / ROOM_NEIGHBOURS
+        return around + np.einsum("ij,ij->i", offsets, offsets) - norms
+
+    room = np.empty(len(scores), np.float32)
+    room[np.concatenate(cells)] = np.concatenate(list(in_batches(measure, len(cells), 1))).clip(1)
+    return (np.median(room) / room).clip(0.1, 10) ** ROOM_POWER
+
+
+def _cells(points: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
+    """Halve `rows` across their widest direction, again and again, so that the work stays near linear."""
+    if len(rows) <= CELL:
+        return [rows]
+    widest = PCA.fit(points[rows[:: len(rows) // 400]]).components[0]
+    halves = np.array_split(rows[np.argsort(points[rows] @ widest)], 2)
+    return [cell for half in halves for cell in _cells(points, half)]
