@@ -1,7 +1,6 @@
 """The command line: finding the command, and ending it properly."""
 
 import io
-import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -44,10 +43,8 @@ def eigendigit() -> None:
 
 
 def run() -> int:
-    for name in "stdout", "stderr":
-        # A windowed program has neither stream, and a file's name may not fit the stream's encoding.
-        if (stream := getattr(sys, name)) is None:
-            setattr(sys, name, stream := open(os.devnull, "w"))  # noqa: SIM115, PTH123
+    for stream in sys.stdout, sys.stderr:
+        # A file's name may not fit the stream's encoding.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:

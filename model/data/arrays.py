@@ -50,14 +50,19 @@ def unpacked(path: Path) -> Iterator[BufferedIOBase]:
         raise InputError(f"{path}: {error.strerror}") from error
 
 
-def check_count(path: Path, count: int) -> None:
+def check_count(path: Path | str, count: int) -> None:
     if count > MAX_ROWS:
         raise InputError(f"{path}: there are more digits than the limit of {MAX_ROWS:,}")
 
 
+def check_unpacked(path: Path | str, size: int) -> None:
+    if size > MAX_UNPACKED:
+        raise InputError(f"{path}: it unpacks to more than the limit of {MAX_UNPACKED / 1e9:g} GB")
+
+
 def to_labels(values: np.ndarray) -> np.ndarray:
     """(n,) numbers → (n,) uint8."""
-    if len(wrong := np.flatnonzero(~np.isin(values, range(CLASSES)))):
+    if len(wrong := np.flatnonzero((values[:, None] != np.arange(CLASSES)).all(1))):
         raise RowError(wrong[0], f"the label is {values[wrong[0]]:g}, but must be a digit from 0 to 9")
     return values.astype(np.uint8)
 

@@ -4,16 +4,20 @@ import math
 import re
 import struct
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from io import BufferedIOBase
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
 from model.data.arrays import (
-    MAX_UNPACKED,
     PIXELS,
     RowError,
     check_count,
+    check_unpacked,
     rows_named,
     to_bytes,
     to_glyphs,
@@ -25,47 +29,79 @@ from model.data.digits import CLASSES
 from model.data.mnist import Part
 from model.errors import InputError
 from model.ink.glyphs import SIDE
+from model.progress import Cancelled, Progress
 
 _IDX_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 _IMAGE_SHAPES = {(PIXELS,), (SIDE, SIDE), (SIDE, SIDE, 1), (1, SIDE, SIDE)}
-# Rows converted at a time, so that wide types are never copied whole.
-BATCH = 4096
+_LABEL_SHAPES = {(), (1,), (CLASSES,)}
+# Rows read at a time, so that floats are never all in memory.
+BATCH = 2048
 
 
-def read_npz(path: Path, part: Part | None, labelled: bool) -> Arrays:
+@dataclass(frozen=True)
+class _Array:
+    """An array of which only the header has been read."""
+
+    name: str
+    file: IO[bytes] | BufferedIOBase
+    shape: tuple[int, ...]
+    dtype: np.dtype
+    by_columns: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.shape or not self.shape[0]:
+            raise InputError(f"{self.name}: there are no digits in it")
+        check_count(self.name, self.shape[0])
+        check_unpacked(self.name, math.prod(self.shape) * self.dtype.itemsize)
+
+    def batches(self) -> Iterator[np.ndarray]:
+        """The rows, flattened. An array that is stored by columns, as pandas makes them, is read whole."""
+        count, *row = self.shape
+        size = count if self.by_columns else BATCH
+        for start in range(0, count, size):
+            shape = min(size, count - start), *row
+            data = self.file.read(wanted := math.prod(shape) * self.dtype.itemsize)
+            if len(data) < wanted:
+                raise InputError(f"{self.name}: it is cut off before the {count:,} digits that it promises")
+            rows = np.frombuffer(data, self.dtype).reshape(shape, order="F" if self.by_columns else "C")
+            yield from (rows[i : i + BATCH].reshape(-1, math.prod(row)) for i in range(0, len(rows), BATCH))
+        # Reaching the end is also what has a compressed file's checksum checked.
+        if self.file.read(1):
+            raise InputError(f"{self.name}: it goes on after the {count:,} digits that it promises")
+
+
+def read_npz(path: Path, part: Part | None, labelled: bool, progress: Progress) -> Arrays:
     """The "glyphs" and "labels" of that part; without one, of the training pair or else the test pair."""
     try:
         with zipfile.ZipFile(path) as archive:
-            members = {member.filename.lower().removesuffix(".npy"): member for member in archive.infolist()}
+            members = {member.lower().removesuffix(".npy"): member for member in archive.namelist()}
             part = part or ("train" if "x_train" in members else "test")
 
-            def array(name: str) -> np.ndarray:
+            def array(name: str) -> _Array:
                 if name not in members:
                     held = ", ".join(map(repr, list(members)[:6])) or "nothing"
                     raise InputError(f"{path}: there is no {name} array; it holds {held:.200}")
-                return _npy(path, name, archive, members[name])
+                return _npy(f"{path}, {name}", archive.open(members[name]))
 
-            images, labels = array(f"x_{part}"), array(f"y_{part}") if labelled else None
-    except InputError:
+            glyphs = _glyphs(array(f"x_{part}"), progress)
+            return {
+                "glyphs": glyphs,
+                "labels": _labels(array(f"y_{part}") if labelled else None, len(glyphs)),
+            }
+    except (InputError, Cancelled, MemoryError):
         raise
     # Damage surfaces as nearly any error, from the zip's structure, its compression or the arrays' headers.
     except Exception as error:
         raise InputError(f"{path}: this is not a whole .npz file: it is cut off or damaged") from error
-    return _digits(images, f"{path}, x_{part}", labels, f"{path}, y_{part}")
 
 
-def _npy(path: Path, name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> np.ndarray:
+def _npy(name: str, file: IO[bytes]) -> _Array:
     npy = np.lib.format
-    with archive.open(member) as file:
-        read_header = (
-            npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-        )
-        shape, _, dtype = read_header(file)
-        if dtype.kind not in "biufUS":
-            raise InputError(f"{path}, {name}: it holds {dtype} values, but must hold plain numbers")
-        _check_size(path, shape, dtype)
-        file.seek(0)
-        return npy.read_array(file, allow_pickle=False)
+    read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
+    shape, by_columns, dtype = read_header(file)
+    if dtype.kind not in "biufUS":
+        raise InputError(f"{name}: it holds {dtype} values, but must hold plain numbers")
+    return _Array(name, file, shape, dtype, by_columns)
 
 
 def is_idx(start: bytes) -> bool:
@@ -79,91 +115,64 @@ def idx_pair(path: Path) -> tuple[Path, Path | None]:
         return re.sub(r"images?|labels?|idx\d|ubyte|gz$|[\W_]", "", file.name.lower())
 
     def twin(kind: str) -> Path | None:
-        if re.search(kind, path.name.lower()):
-            return path
-        files = sorted(path.parent.iterdir(), key=lambda file: (file.suffix != path.suffix, file))
-        return next((f for f in files if stem(f) == stem(path) and re.search(kind, f.name.lower())), None)
+        files = [path, *sorted(path.parent.iterdir(), key=lambda file: (file.suffix != path.suffix, file))]
+        alike = (file for file in files if stem(file) == stem(path) and file.is_file())
+        return next((file for file in alike if re.search(kind, file.name.lower())), None)
 
     return twin("image|idx3") or path, twin("label|idx1")
 
 
-def read_idx(images: Path, labels: Path | None, labelled: bool) -> Arrays:
-    pixels = _idx(images)
-    if pixels.ndim == 1:
-        raise InputError(
-            f"{images}: these are IDX labels, and no images file of the same name is beside them"
-        )
-    if labelled and labels is None:
-        raise InputError(
-            f'{images}: no labels file is beside it, named alike with "labels" for "images"; '
-            "or give both, as IMAGES,LABELS"
-        )
-    return _digits(pixels, str(images), _idx(labels) if labelled and labels else None, str(labels))
+def read_idx(images: Path, labels: Path | None, labelled: bool, progress: Progress) -> Arrays:
+    hint = 'name them alike but for "images" and "labels", or give both as IMAGES,LABELS'
+    with unpacked(images) as file:
+        if len((array := _idx(images, file)).shape) == 1:
+            raise InputError(f"{images}: no images file is beside these labels; {hint}")
+        glyphs = _glyphs(array, progress)
+    if not labelled:
+        return {"glyphs": glyphs, "labels": _labels(None, len(glyphs))}
+    if labels is None:
+        raise InputError(f"{images}: no labels file is beside these images; {hint}")
+    with unpacked(labels) as file:
+        return {"glyphs": glyphs, "labels": _labels(_idx(labels, file), len(glyphs))}
 
 
-def _idx(path: Path) -> np.ndarray:
-    with unpacked(path) as file:
-        if not is_idx(start := file.read(4)) or start[3] > 4:
-            raise InputError(f"{path}: this is not an IDX file of images or labels")
-        if len(sizes := file.read(4 * start[3])) < 4 * start[3]:
-            raise InputError(f"{path}: the file is cut off in its header")
-        shape, dtype = struct.unpack(f">{start[3]}I", sizes), np.dtype(_IDX_TYPES[start[2]])
-        size = _check_size(path, shape, dtype)
-        data = bytearray()
-        while len(data) <= size and (block := file.read(1 << 22)):
-            data += block
-    if len(data) != size:
-        fault = "is cut off" if len(data) < size else "is too long"
-        raise InputError(f"{path}: the file {fault} for the {shape[0]:,} digits that its header promises")
-    return np.frombuffer(data, dtype).reshape(shape)
+def _idx(path: Path, file: BufferedIOBase) -> _Array:
+    if not is_idx(start := file.read(4)) or start[3] > 4:
+        raise InputError(f"{path}: this is not an IDX file of images or labels")
+    if len(sizes := file.read(4 * start[3])) < 4 * start[3]:
+        raise InputError(f"{path}: it is cut off in its header")
+    return _Array(str(path), file, struct.unpack(f">{start[3]}I", sizes), np.dtype(_IDX_TYPES[start[2]]))
 
 
-def _check_size(path: Path, shape: tuple[int, ...], dtype: np.dtype) -> int:
-    """The bytes that such an array takes, if it is worth reading."""
-    if not shape or not all(shape):
-        raise InputError(f"{path}: there are no digits in it")
-    check_count(path, shape[0])
-    if (size := math.prod(shape) * dtype.itemsize) > MAX_UNPACKED:
-        raise InputError(f"{path}: it unpacks to more than the limit of {MAX_UNPACKED / 1e9:g} GB")
-    if shape[1:] not in {*_IMAGE_SHAPES, (), (1,), (CLASSES,)}:
-        raise InputError(
-            f"{path}: an array has the shape {shape}, but digits must be (n, 28, 28) or (n, 784); "
-            "give other sizes as a folder of pictures"
-        )
-    return size
-
-
-def _digits(images: np.ndarray, images_name: str, labels: np.ndarray | None, labels_name: str) -> Arrays:
-    count = len(images)
+def _glyphs(images: _Array, progress: Progress) -> np.ndarray:
     if images.shape[1:] not in _IMAGE_SHAPES or images.dtype.kind in "US":
         raise InputError(
-            f"{images_name}: {images.dtype} of shape {images.shape} is not 28×28 pixels for each digit"
+            f"{images.name}: it holds {images.dtype} of shape {images.shape}, not 28×28 digits; "
+            "give other sizes as a folder of pictures"
         )
+    pixels, peaks = np.empty((images.shape[0], PIXELS), np.uint8), np.empty(images.shape[0])
+    start = 0
+    with rows_named(lambda row: f"{images.name}, index {start + row}"):
+        for rows in images.batches():
+            pixels[start : start + BATCH], peaks[start : start + BATCH] = to_bytes(rows)
+            start += len(rows)
+            progress(start / len(pixels), "")
+    with rows_named(lambda row: f"{images.name}, index {row}"):
+        return to_glyphs(pixels, peaks)
+
+
+def _labels(labels: _Array | None, count: int) -> np.ndarray:
+    """From numbers, their texts or one-hot rows; all 0 without an array."""
     if labels is None:
-        labels = np.zeros(count)
-    if len(labels) != count:
-        raise InputError(f"{labels_name}: there are {len(labels):,} labels for {count:,} images")
-    with rows_named(lambda row: f"{labels_name}, index {row}"):
-        labels = to_labels(_label_numbers(labels.reshape(count, -1)))
-
-    pixels, peaks = np.empty((count, PIXELS), np.uint8), np.empty(count)
-    for start in range(0, count, BATCH):
-        rows = slice(start, start + BATCH)
-        with rows_named(lambda row, start=start: f"{images_name}, index {start + row}"):  # type: ignore[misc]
-            pixels[rows], peaks[rows] = to_bytes(images[rows].reshape(-1, PIXELS))
-    with rows_named(lambda row: f"{images_name}, index {row}"):
-        return {"glyphs": to_glyphs(pixels, peaks), "labels": labels}
-
-
-def _label_numbers(labels: np.ndarray) -> np.ndarray:
-    """(n, 1) numbers or their texts, or (n, 10) one-hot rows → (n,) numbers."""
-    with suppress(ValueError):
-        labels = labels.astype(float)
-        if labels.shape[1] == 1:
-            return labels[:, 0]
-        if labels.shape[1] == CLASSES:
-            one_hot = (labels == np.eye(CLASSES)[labels.argmax(1)]).all(1)
-            if one_hot.all():
-                return labels.argmax(1)
-            raise RowError(one_hot.argmin(), "a one-hot label must be a single 1 among 0s")
-    raise RowError(0, "the labels must be digits from 0 to 9, or one-hot rows of ten")
+        return np.zeros(count, np.uint8)
+    if labels.shape[0] != count:
+        raise InputError(f"{labels.name}: there are {labels.shape[0]:,} labels for {count:,} images")
+    with rows_named(lambda row: f"{labels.name}, index {row}"), suppress(ValueError):
+        if labels.shape[1:] in _LABEL_SHAPES:
+            values = np.concatenate([rows.astype(float) for rows in labels.batches()])
+            if values.shape[1] == 1:
+                return to_labels(values[:, 0])
+            if not (one_hot := (values == np.eye(CLASSES)[values.argmax(1)]).all(1)).all():
+                raise RowError(one_hot.argmin(), "a one-hot label must be a single 1 among 0s")
+            return to_labels(values.argmax(1))
+    raise InputError(f"{labels.name}: the labels must be digits from 0 to 9, or one-hot rows of ten")

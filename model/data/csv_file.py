@@ -15,10 +15,10 @@ import numpy as np
 
 from model.data.arrays import (
     MAX_ROWS,
-    MAX_UNPACKED,
     PIXELS,
     RowError,
     check_count,
+    check_unpacked,
     rows_named,
     to_bytes,
     to_glyphs,
@@ -32,9 +32,10 @@ from model.parallel import in_batches
 from model.progress import Progress
 
 # Bytes parsed at a time, and the longest line. Larger chunks leave the cache; smaller ones queue for the GIL.
-CHUNK = 1 << 18
+CHUNK = 1 << 19
 # Chunks in memory at a time.
-ROUND = 32
+ROUND = 16
+MAX_LINES = 3 * MAX_ROWS
 # Smaller files are parsed about as quickly as they are fetched from the cache.
 CACHE_FROM = 1 << 20
 
@@ -63,10 +64,10 @@ def _read(path: Path, labelled: bool, progress: Progress) -> Arrays:
     # A bytearray grows in place, where joining the chunks' arrays would need twice the memory.
     pixels = bytearray()
     peaks, labels, lines = [], [], []
-    line = 1
+    line, counted = 1, False
     with unpacked(path) as file, rows_named(lambda row: f"{path}, line {line + row}"):
         chunks = _chunks(path, file)
-        head = _unix(b"".join(islice(chunks, 2))).removeprefix(codecs.BOM_UTF8).split(b"\n")
+        head = _unix(next(chunks, b"")).removeprefix(codecs.BOM_UTF8).split(b"\n")
         layout = find_layout([text.decode(errors="replace") for text in head])
         if labelled and layout.label is None:
             row = layout.skip - layout.named
@@ -75,16 +76,16 @@ def _read(path: Path, labelled: bool, progress: Progress) -> Arrays:
         batch = [b"\n".join(head[layout.skip :])]
         while batch:
             for rows in _parse_all(batch, layout, labelled):
-                pixels += rows.pixels.tobytes()
+                pixels += rows.pixels.ravel().data
                 peaks.append(rows.peaks)
                 labels.append(rows.labels)
                 lines.append(line + rows.lines)
                 line += rows.line_count
             check_count(path, len(pixels) // PIXELS)
-            if line > 3 * MAX_ROWS:
-                raise InputError(f"{path}: there are more lines than the limit of {3 * MAX_ROWS:,}")
-            # The position in the file on disk, which for gzip is not that in the text.
-            progress(os.lseek(file.fileno(), 0, os.SEEK_CUR) / path.stat().st_size, "")
+            progress(done := _share_read(file), "")
+            if line > done * MAX_ROWS and not counted:
+                _check_length(path, progress)
+                counted = True
             batch = list(islice(chunks, ROUND))
     if not pixels:
         raise InputError(f"{path}: there is a header, but no digits")
@@ -95,14 +96,34 @@ def _read(path: Path, labelled: bool, progress: Progress) -> Arrays:
     return {"glyphs": glyphs, "labels": np.concatenate(labels)}
 
 
+def _share_read(file: BufferedIOBase) -> float:
+    """By the position on disk, which for gzip is not that in the text."""
+    return min(os.lseek(file.fileno(), 0, os.SEEK_CUR) / max(os.fstat(file.fileno()).st_size, 1), 1)
+
+
+def _check_length(path: Path, progress: Progress) -> None:
+    """Count a file that looks to be past the limits: that is far quicker than parsing, and takes no memory."""
+    lines = rows = 0
+    with unpacked(path) as file:
+        for chunk in _chunks(path, file):
+            ends = np.flatnonzero(np.frombuffer(_unix(chunk), np.uint8) == ord("\n"))
+            # A digit takes two bytes a pixel at least, and an empty row one.
+            rows += int((np.diff(ends, prepend=-1) >= 2 * PIXELS).sum())
+            # One of them may be the header.
+            check_count(path, rows - 1)
+            if (lines := lines + len(ends)) > MAX_LINES:
+                raise InputError(f"{path}: there are more lines than the limit of {MAX_LINES:,}")
+            progress(_share_read(file), "")
+
+
 def _chunks(path: Path, file: BufferedIOBase) -> Iterator[bytes]:
     """The file in pieces of whole lines."""
     rest = b""
     while block := file.read(CHUNK):
         if b"\0" in block:
             raise InputError(f"{path}: this is not UTF-8 text, as a CSV file must be")
-        if file.tell() > MAX_UNPACKED and isinstance(file, gzip.GzipFile):
-            raise InputError(f"{path}: it unpacks to more than the limit of {MAX_UNPACKED / 1e9:g} GB")
+        if isinstance(file, gzip.GzipFile):
+            check_unpacked(path, file.tell())
         end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
         if end:
             yield b"".join([rest, memoryview(block)[:end]])
@@ -125,14 +146,17 @@ def _parse_all(chunks: list[bytes], layout: Layout, labelled: bool) -> Iterator[
 def _parse(chunk: bytes, layout: Layout, labelled: bool) -> _Rows:
     """A `RowError` counts the chunk's lines from 0."""
     label = [layout.label] if labelled and layout.label is not None else []
-    columns = layout.pixels + label
     if (table := _plain_table(chunk, layout)) is not None:
-        table, lines, line_count = table.take(columns, 1), np.arange(len(table)), len(table)
+        # Pixels nearly always stand side by side, in order, and a slice is far quicker than a gather.
+        run = range(layout.pixels[0], layout.pixels[0] + PIXELS)
+        pixels = table[:, run.start : run.stop] if layout.pixels == list(run) else table[:, layout.pixels]
+        labels, lines, line_count = table[:, label], np.arange(len(table)), len(table)
     else:
-        (table, lines), line_count = _any_table(chunk, layout, columns), chunk.count(b"\n")
+        table, lines = _any_table(chunk, layout, layout.pixels + label)
+        pixels, labels, line_count = table[:, :PIXELS], table[:, PIXELS:], chunk.count(b"\n")
     try:
-        labels = to_labels(table[:, PIXELS]) if label else np.zeros(len(table), np.uint8)
-        return _Rows(*to_bytes(table[:, :PIXELS]), labels, lines, line_count)
+        labels = to_labels(labels[:, 0]) if label else np.zeros(len(table), np.uint8)
+        return _Rows(*to_bytes(pixels), labels, lines, line_count)
     except RowError as error:
         raise RowError(lines[error.row], str(error)) from None
 
@@ -142,25 +166,31 @@ def _plain_table(chunk: bytes, layout: Layout) -> np.ndarray | None:
 
     Each byte is worked out as if it were the separator that ends a number, and then the real ones are picked.
     """
+    separator = layout.separator.encode()
+    if 0 not in (layout.label, min(layout.pixels)):
+        # An index soon passes 255.
+        chunk = b"".join(b"0" + line[line.find(separator) :] for line in chunk.splitlines(keepends=True))
     text = np.frombuffer(b"\n\n\n\n" + chunk, np.uint8)
     digits = text - np.uint8(ord("0"))
     is_digit = digits < 10
     ends = ~is_digit[4:]
-    breaks = text[4:] == ord("\n")
-    if (ends != (breaks | (text[4:] == ord(layout.separator)))).any() or (ends > is_digit[3:-1]).any():
-        return None
-    digits *= is_digit.view(np.uint8)
-    pairs = is_digit[1:] & is_digit[:-1]
-    below_100 = digits[3:-1] + digits[2:-2] * np.uint8(10)
-    hundreds = digits[1:-3] * is_digit[2:-2].view(np.uint8)
-    too_large = (hundreds + (below_100 > 55).view(np.uint8) > 2) & ends
-    if (pairs[2:] & pairs[:-2]).any() or too_large.any():
-        return None
     places = np.flatnonzero(ends)
     row_ends = places[layout.width - 1 :: layout.width]
-    if len(places) % layout.width or not np.array_equal(row_ends, np.flatnonzero(breaks)):
+    if (
+        len(places) != len(row_ends) * layout.width
+        or (text[4:][row_ends] != ord("\n")).any()
+        or np.count_nonzero(text == ord(separator)) != len(places) - len(row_ends)
+    ):
         return None
-    return (below_100 + hundreds * np.uint8(100)).take(places).reshape(-1, layout.width)
+    digits *= is_digit.view(np.uint8)
+    below_100 = digits[2:-2] * np.uint8(10) + digits[3:-1]
+    hundreds = digits[1:-3] * is_digit[2:-2].view(np.uint8)
+    pairs = is_digit[1:] & is_digit[:-1]
+    empty, too_long = ends > is_digit[3:-1], pairs[2:] & pairs[:-2]
+    too_large = (hundreds + (below_100 > 55).view(np.uint8) > 2) & ends
+    if empty.any() or too_long.any() or too_large.any():
+        return None
+    return (hundreds * np.uint8(100) + below_100).take(places).reshape(-1, layout.width)
 
 
 def _any_table(chunk: bytes, layout: Layout, columns: list[int]) -> tuple[np.ndarray, np.ndarray]:
@@ -183,7 +213,7 @@ def _any_table(chunk: bytes, layout: Layout, columns: list[int]) -> tuple[np.nda
     for number, line in rows.items():
         cells = cells_of(line, separator)
         if len(cells) != layout.width:
-            raise RowError(number, f"the row has {len(cells):,} values, but must have {layout.width}")
+            raise RowError(number, f"the row must have {layout.width} values, but has {len(cells):,}")
         values = [number_in(cells[column]) for column in columns]
         if None in values:
             column = columns[values.index(None)]

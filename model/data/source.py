@@ -76,9 +76,9 @@ def _load(spec: str, part: Part | None, labelled: bool, progress: Progress) -> D
     if path.is_dir():
         arrays = _read_folder(path, labelled, progress)
     elif labels or is_idx(_start(path)):
-        arrays = read_idx(path, labels, labelled)
+        arrays = read_idx(path, labels, labelled, progress)
     elif _start(path).startswith(b"PK") or path.suffix.lower() == ".npz":
-        arrays = read_npz(path, part, labelled)
+        arrays = read_npz(path, part, labelled, progress)
     elif _is_stroke_file(path):
         arrays = _read_strokes(path, labelled, progress)
     elif b"\0" in _start(path):

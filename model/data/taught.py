@@ -23,6 +23,7 @@ from model.errors import InputError
 from model.files import FOLDERS
 from model.ink.glyphs import SIDE
 from model.ink.stroke_file import Line, write_lines
+from model.output import check_outputs
 from model.progress import Progress, silent
 from model.space import Space
 from model.training import uses_taught
@@ -129,8 +130,7 @@ def undo(change: Change) -> None:
 
 def export(target: Path, progress: Progress = silent) -> None:
     """Write them all to a stroke file (`.jsonl`), which `teach` imports again without loss."""
-    if target.resolve() == path().resolve():
-        raise InputError(f"{target}: this is where the taught digits are kept; export them to another file")
+    check_outputs([target], [path()])
     rows = (row for block in _blocks(progress) for row in block)
     write_lines(target, ({"label": row.label, **json.loads(row.ink)} for row in rows))
 
