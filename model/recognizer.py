@@ -46,7 +46,7 @@ class Recognizer:
             near = shortlist if self._classic else self._refine(offsets, shortlist.indices)
             shares, votes = self._vote(near, self.k)
             labels = votes.argmax(1)
-            strangeness = trust.remoteness(self.space.preset, offsets) / limit
+            strangeness = trust.remoteness(self.space, shortlist.indices, offsets) / limit
             support = tally(self.space.digits.labels[near.indices], closeness(near.distances))
             confidence, rivals = trust.confidence(self.space.preset, labels, support, strangeness)
             return [
@@ -141,7 +141,7 @@ class Recognizer:
         def usual(rows: np.ndarray) -> np.ndarray:
             shortlist = self.index.nearest(self.index.points[rows], SHORTLIST + 1)
             offsets = self._offsets(self.space.features[rows], shortlist.indices)
-            return trust.remoteness(self.space.preset, offsets, copies=False)
+            return trust.remoteness(self.space, shortlist.indices, offsets, copies=False)
 
         return trust.refusal_limit(self.space, map_rows(usual, trust.probes(self.space.digits), QUERIES // 4))
 

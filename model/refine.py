@@ -14,6 +14,10 @@ ROOM_POWER = 0.35
 ROOM_COMPONENTS = 48
 ROOM_NEIGHBOURS = 4
 CELL = 1024
+# A taught digit's crowding falls from the upper bound to the lower as what the components can't explain of it
+# grows past NOVEL times the usual. Lower bounds reach further, into other digits too.
+NEWCOMER_CROWDING = (0.33, 0.85)
+NOVEL = 1.4
 
 
 def tolerant(offsets: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -42,17 +46,29 @@ def crowding(pca: PCA, features: np.ndarray) -> np.ndarray:
 
     def measure(batch: slice) -> np.ndarray:
         rows = cells[batch.start]
-        points, offsets = scores[rows], features[rows] - pca.mean
+        points = scores[rows]
         norms = np.einsum("ij,ij->i", points, points)
         ranks = (-2 * points) @ points.T + norms
         count = min(ROOM_NEIGHBOURS + 1, len(rows))
         ranks.partition(count - 1)
         around = (ranks[:, :count] + norms[:, None]).sum(1) / ROOM_NEIGHBOURS
-        return around + np.einsum("ij,ij->i", offsets, offsets) - norms
+        return around + _residuals(pca, features[rows], points)
 
     room = np.empty(len(scores), np.float32)
     room[np.concatenate(cells)] = np.concatenate(list(in_batches(measure, len(cells), 1))).clip(1)
     return (np.median(room) / room).clip(0.1, 10) ** ROOM_POWER
+
+
+def newcomers_crowding(pca: PCA, features: np.ndarray) -> np.ndarray:
+    """`crowding` for digits added after training: a wholly new shape is alone, so it reaches far."""
+    usual = pca.variances[ROOM_COMPONENTS:].sum()
+    residuals = _residuals(pca, features, pca.project(features, ROOM_COMPONENTS)).clip(1)
+    return ((NOVEL * usual / residuals) ** 1.5).clip(*NEWCOMER_CROWDING).astype(np.float32)
+
+
+def _residuals(pca: PCA, features: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    offsets = features - pca.mean
+    return np.vecdot(offsets, offsets) - np.vecdot(scores, scores)
 
 
 def _cells(points: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:

@@ -9,13 +9,11 @@ from model.features import extract, straighten
 from model.ink.glyphs import SIDE
 from model.pca import PCA
 from model.progress import Progress, silent
-from model.refine import crowding
+from model.refine import crowding, newcomers_crowding
 from model.settings import Preset
 
 # Eigen-images are averages over about this many digits. More are smoother, and slower to train.
 PICTURE_SAMPLE = 8000
-# A taught digit counts as one of a rare style. Less makes it reach further, into other people's digits too.
-TAUGHT_CROWDING = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +56,9 @@ class Space:
         """This space with more digits after its own. The components stay as they are, so it is quick."""
         if not len(digits):
             return self
-        features = np.concatenate([self.features, extract(self.preset, digits.glyphs)])
-        factors = np.append(self.crowding, np.full(len(digits), TAUGHT_CROWDING, np.float32))
+        added = extract(self.preset, digits.glyphs)
+        features = np.concatenate([self.features, added])
+        factors = np.append(self.crowding, newcomers_crowding(self.pca, added))
         return replace(self, digits=self.digits + digits, features=features, crowding=factors)
 
     def straightened(self, glyph: np.ndarray) -> np.ndarray:

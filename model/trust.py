@@ -7,13 +7,13 @@ from model.settings import Preset
 from model.space import Space
 
 # Handwriting adds flourishes to a digit, while a letter lacks some of its strokes: extra edge counts for less.
-EXTRA = {Preset.DEFAULT: 0.15, Preset.CLASSIC: 1.0}
+EXTRA = {Preset.DEFAULT: 0.25, Preset.CLASSIC: 1.0}
 # Remoteness is a mean over this many digits, so that one odd digit can't vouch for a letter.
 WITNESSES = 3
 # This many training digits show how remote a digit is from the rest, as a rule. More is steadier, and slower.
 PROBES = 500
 # Refusal begins at this multiple of the probes' 90th percentile. Less refuses more letters, and more digits.
-MARGIN = 1.85
+MARGIN = 1.66
 # Without generated styles, a stranger's digits lie further out.
 UNSTYLED_MARGIN = 2.3
 # Log-odds of being right: for the vote's lead, for strangeness, and a constant. From a logistic regression on
@@ -21,10 +21,12 @@ UNSTYLED_MARGIN = 2.3
 ODDS = {Preset.DEFAULT: (0.85, -0.9, 1.0), Preset.CLASSIC: (0.95, -0.9, 0.3)}
 
 
-def remoteness(preset: Preset, offsets: np.ndarray, *, copies: bool = True) -> np.ndarray:
-    """(n,) how unlike its shortlist, at (n, s, d) offsets, each glyph is. 0 for a copy, if `copies` count."""
-    lacking = offsets.clip(0, np.inf)
-    squared = EXTRA[preset] * np.vecdot(offsets, offsets) + (1 - EXTRA[preset]) * np.vecdot(lacking, lacking)
+def remoteness(space: Space, shortlist: np.ndarray, offsets: np.ndarray, *, copies: bool = True) -> np.ndarray:
+    """(n,) how unlike its shortlist (n, s), at `offsets` (n, s, d), each glyph is. 0 for a copy, if `copies` count."""
+    extra, lacking = EXTRA[space.preset], offsets.clip(0, np.inf)
+    squared = extra * np.vecdot(offsets, offsets) + (1 - extra) * np.vecdot(lacking, lacking)
+    # A new shape that the user taught has to stand for all the ways to write it.
+    squared *= np.where(space.digits.origins[shortlist] == Origin.TAUGHT, space.crowding[shortlist], 1)
     nearest = np.sort(squared if copies else np.where(squared > 0, squared, np.inf))[:, :WITNESSES]
     with np.errstate(divide="ignore"):
         return 1 / (1 / nearest).mean(1)
