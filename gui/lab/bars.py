@@ -9,8 +9,8 @@ from gui.lab.plot import Plot
 from gui.painting import LEFT, Painted, fill, write
 from gui.theme import Colours, colours, faded, font
 
-# Rows keep their places as results come in.
-ROWS = 7
+# Room is kept for this many, so that rows stay in their places as results come in.
+ROWS = 6
 
 
 class Bars(Plot):
@@ -21,14 +21,13 @@ class Bars(Plot):
         self.values: Sequence[float] = ()
         self.box.invertY()
         self.box.setMouseEnabled(y=False)
-        self.box.setYRange(0, ROWS)
 
     def fill(self, values: Sequence[float]) -> None:
         self.values = values
         # The margin is for the longest bar's label.
         end = 1.35 * self._scale * max(values) or 1
         self.box.setLimits(xMin=0, xMax=end, minXRange=end / 1000)
-        self.box.setXRange(0, end)
+        self.box.setRange(xRange=(0, end), yRange=(0, max(len(values), ROWS)))
         self.setAccessibleDescription(", ".join(map(self._spell, values)))
         self.redraw()
 

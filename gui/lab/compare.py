@@ -81,4 +81,4 @@ class ComparePage(Page):
         self.training.fill([score.training_seconds for score in models])
         self.reading.fill([score.seconds_per_digit for score in models])
         self._card.subtitle.setText(" ".join([*result.summary(), result.note]))
-        self.present("")
+        self.present()

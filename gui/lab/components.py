@@ -15,6 +15,7 @@ from gui.lab.scree import Scree
 from gui.lab.walk import Walk
 from gui.session import Session
 from gui.widgets import Card, button, explain
+from model.ink.glyphs import SIDE
 from model.settings import Preset
 from model.space import Space
 
@@ -39,7 +40,7 @@ class ComponentsPage(Page):
             "Working",
         )
         self._space: Space | None = None
-        self.count = spin("Components to keep", 1, 1, 1)
+        self.count = spin("Components to keep", 1, SIDE * SIDE, 1)
         self.share = QDoubleSpinBox(minimum=0.1, maximum=100, decimals=1, suffix=" %")
         self.share.setKeyboardTracking(False)
         self.share.setAccessibleName("Share of the variance to keep")
@@ -78,10 +79,10 @@ class ComponentsPage(Page):
         session.mark_changed.connect(self._show_digit)
 
     def inputs(self) -> object:
-        return self.session.space, self.session.training.running
+        return self.space
 
     def refresh(self) -> None:
-        self._space = space = None if self.session.training.running else self.session.space
+        self._space = space = self.space
         for control in self.count, self.share, self.switch:
             control.setEnabled(space is not None)
         self.switch.setText(f"Switch to {self._other_preset()}")

@@ -61,10 +61,10 @@ class EvaluatePage(Page):
         self.gallery.opened.connect(self._open)
 
     def inputs(self) -> object:
-        return self.recognizer, self.session.test_data
+        return self._recognizer(), self.session.test_data
 
     def refresh(self) -> None:
-        recognizer, data, space = self.recognizer, self.session.test_data, self.session.space
+        recognizer, data, space = self._recognizer(), self.session.test_data, self.space
         if recognizer is None or space is None:
             return
 
@@ -85,6 +85,9 @@ class EvaluatePage(Page):
     def table(self) -> Iterable[Sequence[object]]:
         assert self.result
         return self.result.table()
+
+    def _recognizer(self) -> Recognizer | None:
+        return self.session.recognizer if self.space and not self.session.fitting.running else None
 
     def _show(self, result: Evaluation, settings: str) -> None:
         self.result = result

@@ -12,6 +12,7 @@ from gui.session import Session
 from gui.theme import colours
 from gui.widgets import Card, OneLine, button, explain
 from model.data.digits import CLASSES
+from model.ink.glyphs import SIDE
 from model.lab.map import DigitMap, Method, axis_count
 
 
@@ -30,7 +31,10 @@ class MapPage(Page):
             self.method,
             "PCA finds where digits vary most, blind to labels. LDA finds what parts the labels best.",
         )
-        self.across, self.up = spin("Horizontal axis", 1, 2, 1), spin("Vertical axis", 1, 2, 2)
+        self.across, self.up = (
+            spin("Horizontal axis", 1, SIDE * SIDE, 1),
+            spin("Vertical axis", 1, SIDE * SIDE, 2),
+        )
         self.cloud = Cloud()
         self.add_control("Projection", self.method)
         self.add_control("Across", self.across)
@@ -61,13 +65,12 @@ class MapPage(Page):
         self._colour_legend()
 
     def inputs(self) -> object:
-        session = self.session
-        return session.recognizer and session.recognizer.space, session.training.running
+        return self.space, self.taught
 
     def refresh(self) -> None:
-        if self.session.recognizer is None or self.session.training.running:
+        if (space := self.space) is None:
             return
-        space, method = self.session.recognizer.space, Method(self.method.currentText())
+        taught, method = self.taught, Method(self.method.currentText())
         count = axis_count(space, method)
         for box in self.across, self.up:
             with QSignalBlocker(box):
@@ -79,12 +82,17 @@ class MapPage(Page):
                 name = f"Component {axis + 1} ({space.pca.shares[axis]:.1%} of the variance)"
                 self.cloud.axes[side].setLabel(name if method is Method.PCA else f"Discriminant {axis + 1}")
             self.cloud.show_map(plane)
-            self.present(str(space.digits))
+            self.present(str(plane.space.digits))
             self._mark()
 
         if not self.has_result:
             self.say("Placing the training digits…")
-        self.task.start(lambda progress: DigitMap.of(space, method, x, y, progress), done)
+        self.task.start(
+            lambda progress: DigitMap.of(
+                space.including(taught) if taught else space, method, x, y, progress
+            ),
+            done,
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -11,9 +11,10 @@ from gui.session import Session
 from gui.strip import TaskStrip
 from gui.tasks import Queue, Task
 from gui.widgets import Card, OneLine, button, explain, label
+from model.data.digits import Digits
 from model.output import saving, write_csv
 from model.progress import Progress
-from model.recognizer import Recognizer
+from model.space import Space
 
 WAITING = "This page fills in when the model is ready."
 
@@ -29,7 +30,7 @@ class Page(QWidget):
         self.strip = TaskStrip(self.task, doing, right=True)
         self.controls = QHBoxLayout()
         self.controls.setSpacing(6)
-        self.body = QWidget()
+        self.body = QWidget(autoFillBackground=True)
         self.notice = label(WAITING, "muted", wrap=True)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty = Card()
@@ -43,9 +44,9 @@ class Page(QWidget):
         self._saving = Queue(self)
         self._saving.failed.connect(session.warn)
         self._inputs: object = None
-        self._due = False
+        self._due = True
         self._lay_out(explanation)
-        self._show_result(False)
+        self._show_result(self._empty, False)
         for signal in (
             *(session.settings_changed, session.recognizer_changed, session.taught_changed),
             *(session.training_data_changed, session.test_data_changed),
@@ -85,10 +86,14 @@ class Page(QWidget):
         raise NotImplementedError
 
     @property
-    def recognizer(self) -> Recognizer | None:
+    def space(self) -> Space | None:
         """The session's, unless another is on its way."""
-        busy = self.session.training.running or self.session.fitting.running
-        return None if busy else self.session.recognizer
+        return None if self.session.training.running else self.session.space
+
+    @property
+    def taught(self) -> Digits | None:
+        """The taught digits that belong with the space, if there are any."""
+        return (self.session.taught or None) if self.session.uses_taught else None
 
     @property
     def has_result(self) -> bool:
@@ -111,17 +116,17 @@ class Page(QWidget):
     def say(self, text: str) -> None:
         """Show a sentence in place of a result."""
         self.notice.setText(text)
-        self._show_result(False)
+        self._show_result(self._empty, False)
 
-    def present(self, caption: str) -> None:
+    def present(self, caption: str = "", *, exportable: bool = True) -> None:
         """Show the body, with a few words on what it was made from."""
         self.strip.rest(caption)
-        self._show_result(True)
+        self._show_result(self.body, exportable)
 
-    def _show_result(self, shown: bool) -> None:
-        self._stack.setCurrentWidget(self.body if shown else self._empty)
+    def _show_result(self, face: QWidget, exportable: bool) -> None:
+        self._stack.setCurrentWidget(face)
         for export in self._exports:
-            export.setEnabled(shown)
+            export.setEnabled(exportable)
 
     def add_control(self, name: str, *widgets: QWidget) -> None:
         caption = label(name, "muted")
@@ -163,6 +168,7 @@ def _write_png(path: Path, image: QImage) -> None:
 def spin(name: str, low: int, high: int, value: int, prefix: str = "") -> QSpinBox:
     box = QSpinBox(minimum=low, maximum=high, value=value, prefix=prefix)
     box.setKeyboardTracking(False)
+    box.setFixedWidth(box.fontMetrics().horizontalAdvance(f"{prefix}{min(high, 999_999)}") + 36)
     box.setAccessibleName(name)
     explain(box, name)
     return box

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gui.session import Session
 from gui.strip import TaskStrip
@@ -20,6 +20,8 @@ class LabTab(QWidget):
     def __init__(self, title: str, session: Session) -> None:
         super().__init__()
         self._title, self._session = title, session
+        # Opening a page never makes the window grow.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.page: QWidget | None = None
 
     def showEvent(self, event: QShowEvent) -> None:

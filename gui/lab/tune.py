@@ -33,7 +33,7 @@ class TunePage(Page):
         )
         self.folds = spin("How many folds the digits are dealt into", 2, MAX_FOLDS, usual.folds)
         self.seed = spin("The seed that decides the deal", 0, MAX_SEED, usual.seed)
-        self.seed.setFixedWidth(self.folds.sizeHint().width())
+        self.seed.setFixedWidth(self.folds.width())
         self.rows = spin("How many digits to sample; 0 for all", 0, 9_999_999, FIRST_ROWS)
         self.rows.setSpecialValueText("all")
         self.rows.setSingleStep(2000)
@@ -67,14 +67,11 @@ class TunePage(Page):
         self.heat_map.chosen.connect(lambda: self.apply_chosen.setEnabled(True))
 
     def inputs(self) -> object:
-        session = self.session
-        taught = session.taught if session.uses_taught else None
-        return session.space, taught, session.training.running
+        return self.space, self.taught
 
     def refresh(self) -> None:
-        ready = self.session.space is not None and not self.session.training.running
-        self.run.setEnabled(ready)
-        if ready:
+        self.run.setEnabled(self.space is not None)
+        if self.space:
             self.say(
                 "Choose Run to try every k with every count of components.\nThe heat map fills in as it goes."
             )
@@ -84,7 +81,7 @@ class TunePage(Page):
         return self.result.table()
 
     def _run(self) -> None:
-        space, taught = self.session.space, self.session.taught if self.session.uses_taught else None
+        space, taught = self.space, self.taught
         if space is None:
             return
         low, high = sorted(box.value() for box in self.ks)
@@ -109,15 +106,15 @@ class TunePage(Page):
         self.result, accuracy, grid = result, result.accuracy, result.grid
         self.heat_map.starred = result.best_cell
         self.heat_map.fill(result.heat**2, lambda row, column: f"{100 * accuracy[row, column]:.2f}")
-        whole = np.isfinite(result.by_fold).all()
+        whole = bool(np.isfinite(result.by_fold).all())
         self.verdict.setText(f"★ Best{'' if whole else ' so far'}: {self._describe(*result.best_cell)}")
-        self.apply_best.setEnabled(bool(whole))
+        self.apply_best.setEnabled(whole)
         self._caption.setText(
             f"Accuracy in percent, the mean of {grid.folds if whole else 'the finished'} folds; "
             "stronger colour ranks higher. "
             f"The {result.preset} preset, {result.count:,} digits, seed {grid.seed}."
         )
-        self.present("")
+        self.present(exportable=whole)
 
     def _describe(self, row: int, column: int) -> str:
         assert self.result

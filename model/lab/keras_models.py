@@ -46,9 +46,9 @@ def _design(name: str, data: Arrays) -> tuple[Encoder, list[keras.Layer]]:
 def _train(name: str, data: Arrays, progress: Progress) -> Classifier:
     encode, hidden = _design(name, data)
     inputs, epochs = encode(data["glyphs"]), int(data["epochs"])
-    model = keras.Sequential(
-        [keras.Input(inputs.shape[1:]), *hidden, layers.Dense(CLASSES, activation="softmax")]
-    )
+    # Starting from zero, the last layer has no random weights to unlearn first.
+    softmax = layers.Dense(CLASSES, activation="softmax", kernel_initializer="zeros")
+    model = keras.Sequential([keras.Input(inputs.shape[1:]), *hidden, softmax])
     model.compile(keras.optimizers.Adam(LEARNING_RATE), "sparse_categorical_crossentropy")
     size = min(max(len(inputs) // STEPS, 8), 128)
     steps = iter(np.linspace(0, 1, epochs * -(-len(inputs) // size)))

@@ -55,8 +55,8 @@ class Tuning:
     def heat(self) -> np.ndarray:
         """(ks, components) 0 to 1, by rank: on a linear scale, the worst column would flatten the rest."""
         accuracy = self.accuracy.round(12)
-        levels = np.unique(accuracy[np.isfinite(accuracy)])
-        ranks = (np.searchsorted(levels, accuracy) + 1) / max(len(levels), 1)
+        scores = np.sort(accuracy[np.isfinite(accuracy)])
+        ranks = np.searchsorted(scores, accuracy, side="right") / len(scores)
         return np.where(np.isfinite(accuracy), ranks, np.nan)
 
     def settings_at(self, row: int, column: int) -> Settings:
@@ -83,15 +83,11 @@ def tune(
     so_far: Callable[[Tuning], None] = lambda tuning: None,
 ) -> Tuning:
     """Score every cell of the `grid`. Generated digits train in every fold, and are never scored."""
-    generated = digits.origins == Origin.GENERATED
-    real = np.flatnonzero(~generated)
-    if grid.rows is not None:
-        real = np.sort(np.random.default_rng(grid.seed).permutation(real)[: grid.rows])
-    folds = np.concatenate(
-        [stratified_folds(digits.labels[real], grid.folds, grid.seed), np.full(generated.sum(), -1)]
-    )
-    if len(folds) < len(digits) or generated.any():
-        digits = digits[np.concatenate([real, np.flatnonzero(generated)])]
+    digits = _sample(digits, grid)
+    real = digits.origins != Origin.GENERATED
+    count = int(real.sum())
+    folds = np.full(len(digits), -1)
+    folds[real] = stratified_folds(digits.labels[real], grid.folds, grid.seed)
     # Features are made of each glyph alone, so nothing leaks by making them before the folds are split.
     features = extract(preset, digits.glyphs, step(progress, 0, 0.04, "Measuring strokes"))
     by_fold = np.full((grid.folds, len(grid.ks), len(grid.components)), np.nan)
@@ -107,10 +103,19 @@ def tune(
             recognizer = Recognizer(space, Settings(preset, components, max(grid.ks)))
             labels = recognizer.labels_by_k(queries, grid.ks, step(report, *marks[column : column + 2]))
             by_fold[fold, :, column] = (labels == truth).mean(1)
-            so_far(Tuning(preset, grid, len(real), by_fold.copy()))
+            so_far(Tuning(preset, grid, count, by_fold.copy()))
         # Or two folds' copies of the data would be held at once.
         del space, recognizer
-    return Tuning(preset, grid, len(real), by_fold)
+    return Tuning(preset, grid, count, by_fold)
+
+
+def _sample(digits: Digits, grid: Grid) -> Digits:
+    """`grid.rows` of the real digits, and about the same share of the generated ones."""
+    real = digits.origins != Origin.GENERATED
+    if grid.rows is None or grid.rows >= real.sum():
+        return digits
+    order = np.random.default_rng(grid.seed).permutation(len(digits))
+    return digits[np.sort(order[real[order].cumsum() <= grid.rows])]
 
 
 def stratified_folds(labels: np.ndarray, folds: int, seed: int) -> np.ndarray:

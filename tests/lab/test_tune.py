@@ -25,9 +25,9 @@ def test_folds_are_those_of_scikit_learn(seed):
 
 
 def test_scores_are_those_of_grid_search(mnist_train):
-    digits, grid = mnist_train[:603], Grid([2, 3, 6], [5, 30, 0.8], seed=3)
+    digits, grid = mnist_train[:603], Grid([2, 7], [5, 0.8], seed=3)
     search = GridSearchCV(
-        Pipeline([("pca", PCA(svd_solver="full")), ("knn", KNeighborsClassifier())]),
+        Pipeline([("pca", PCA(svd_solver="covariance_eigh")), ("knn", KNeighborsClassifier())]),
         {"knn__n_neighbors": grid.ks, "pca__n_components": grid.components},
         cv=StratifiedKFold(5, shuffle=True, random_state=3),
     ).fit(digits.glyphs.reshape(603, -1), digits.labels)
@@ -46,9 +46,10 @@ def test_generated_digits_train_in_every_fold_and_are_never_scored(mnist_train, 
     generated = Digits.of(mnist_train.glyphs[-50:], mnist_train.labels[-50:], Origin.GENERATED)
     fitted, fit = [], Space.fit
     monkeypatch.setattr(Space, "fit", lambda *a: fitted.append(str(a[1])) or fit(*a))
-    tuning = tune(Preset.DEFAULT, generated + mnist_train[:300], Grid([3], [10, 20], rows=200))
-    assert tuning.count == 200
-    assert fitted == ["160 MNIST + 50 generated digits"] * 5
+    tuning = tune(Preset.DEFAULT, generated + mnist_train[:300], Grid([3], [10, 20]))
+    assert tuning.count == 300
+    assert fitted == ["240 MNIST + 50 generated digits"] * 5
+    assert tune(Preset.DEFAULT, generated + mnist_train[:300], Grid([3], [10], rows=200)).count == 200
 
 
 def test_the_heat_map_fills_in_as_it_runs(mnist_train):

@@ -1,0 +1,67 @@
+import csv
+import json
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from cli.tune import tune as tune_command
+from model.lab.tune import Grid, tune
+from model.settings import Preset
+
+
+def test_tune_reports_every_cell_as_json_and_csv(eigendigit, small_data, mnist_train, tmp_path):
+    options = "--preset", "classic", "--components", "10-30:10,0.9", "-k", "1,3", "--folds", 4, "--seed", 7
+    report = json.loads(
+        eigendigit("tune", "--train", small_data, *options, "--json", "--csv", "o.csv").stdout
+    )
+    expected = tune(Preset.CLASSIC, mnist_train[:400], Grid([1, 3], [0.9, 10, 20, 30], 4, 7))
+    assert [cell["accuracy"] for cell in report["cells"]] == pytest.approx(expected.accuracy.T.ravel())
+    assert report["best"]["accuracy"] == pytest.approx(expected.accuracy.max())
+    with (tmp_path / "o.csv").open() as file:
+        assert [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(file)] == report[
+            "cells"
+        ]
+
+
+def test_the_heat_map_is_coloured_on_a_terminal_only(eigendigit, small_data):
+    arguments = ["--train", str(small_data), "--components", "5,20", "-k", "2-4"]
+    plain = eigendigit("tune", *arguments).stdout
+    coloured = CliRunner().invoke(tune_command, arguments, color=True).stdout
+    assert "\x1b[48;5;" in coloured
+    assert click.unstyle(coloured) == plain
+    assert plain.count("*") == 2
+    assert "with --components 20 -k" in plain
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["tune", "-k", "12-2"], "must run upwards"),
+        (["tune", "-k", "0-3"], "k is 0"),
+        (["tune", "-k", "2.5"], "neither a number nor a range"),
+        (["tune", "--components", "0,5"], "components is 0"),
+        (["tune", "--train", "small.npz", "--folds", "90"], "90 folds need"),
+        (["tune", "--train", "small.npz", "--csv", "small.npz"], "small.npz"),
+        (["compare", "--test", "taught"], "no digits have been taught"),
+        (["compare", "--test", "absent.csv"], "absent.csv"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause(eigendigit, small_data, arguments, cause):
+    result = eigendigit(*arguments)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert cause in result.stderr
+
+
+def test_compare_without_keras_prints_the_rest(eigendigit, small_data, child_runs, tmp_path):
+    child_runs("import sys; sys.modules['keras'] = None")
+    arguments = "compare", "--train", small_data, "--test", small_data
+    result = eigendigit(*arguments, "--csv", "out.csv")
+    report = json.loads(eigendigit(*arguments, "--json").stdout)
+    assert result.returncode == 0
+    assert "Keras is not part of" in result.stderr
+    assert [score["model"] for score in report["models"]] == ["KNN on pixels", "classic", "default"]
+    with (tmp_path / "out.csv").open() as file:
+        for score, row in zip(report["models"], csv.DictReader(file), strict=True):
+            assert f"{score['errors'] / 200:.2%}" in result.stdout
+            assert int(row["errors"]) == score["errors"]

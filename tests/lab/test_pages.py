@@ -1,0 +1,228 @@
+import csv
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFileDialog
+
+from gui.lab.data_menu import TAUGHT, DataMenu
+from gui.lab.pages import PAGES
+from gui.lab.submission import SubmissionDialog
+from gui.session import DataSet
+from gui.window import MainWindow
+from model.data.digits import Digits, Origin
+from model.files import ROOT
+from model.lab.evaluate import evaluate
+from model.settings import Preset
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def window(qtbot, monkeypatch, mnist_train, mnist_test):
+    """The real window, on small data and without Keras."""
+    monkeypatch.setitem(sys.modules, "keras", None)
+    window = MainWindow()
+    qtbot.addWidget(window)
+    window.session.set_training_data(DataSet("own.csv", mnist_train[:500]))
+    window.session.set_test_data(DataSet("test.csv", mnist_test[:300]))
+    window.resize(1280, 720)
+    window.show()
+    settle(qtbot, window.session)
+    return window
+
+
+@pytest.fixture
+def open_page(window, qtbot):
+    def open_page(title):
+        window.tabs.setCurrentIndex(1 + PAGES.index(title))
+        tab = window.tabs.currentWidget()
+        qtbot.waitUntil(lambda: bool(tab.page and tab.page.isVisible()), timeout=30_000)
+        if title in ("Tune", "Compare"):
+            if title == "Tune":
+                tab.page.components[1].setValue(15)
+            tab.page.run.click()
+        finish(qtbot, tab.page)
+        return tab.page
+
+    return open_page
+
+
+def settle(qtbot, session):
+    qtbot.waitUntil(
+        lambda: bool(session.recognizer) and not (session.training.running or session.fitting.running),
+        timeout=60_000,
+    )
+
+
+def finish(qtbot, page):
+    qtbot.waitUntil(lambda: page.has_result and not page.task.running, timeout=60_000)
+    qtbot.wait(30)
+    page.grab()
+
+
+def click(qtbot, plot, x, y):
+    qtbot.mouseClick(plot.viewport(), LEFT, pos=plot.pixel(x, y).toPoint())
+
+
+def test_starting_the_window_imports_no_page():
+    code = "import sys, gui.window; print({'numpy', 'pyqtgraph', 'gui.lab.page'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("title", "rows"), [("Components", None), ("Map", 500), ("Evaluate", 10), ("Tune", 33), ("Compare", 3)]
+)
+def test_a_page_exports_its_result_and_drops_it_when_the_data_changes(
+    window, open_page, qtbot, tmp_path, mnist_train, title, rows
+):
+    page = open_page(title)
+    page.export_png(tmp_path / "page.png")
+    page.export_csv(tmp_path / "page.csv")
+    qtbot.waitUntil((tmp_path / "page.csv").exists)
+    saved = QImage(str(tmp_path / "page.png"))
+    assert saved == page.body.grab().toImage().convertToFormat(saved.format())
+    with (tmp_path / "page.csv").open() as file:
+        assert len(list(csv.DictReader(file))) == (rows or len(window.session.space.pca.variances))
+    assert window.size().toTuple() == (1280, 720)
+    window.session.set_training_data(DataSet("other.csv", mnist_train[500:700]))
+    assert not page.has_result
+
+
+@pytest.mark.parametrize("rows", [[0], [0] * 6, [0, 1, 2]])
+def test_every_page_copes_with_tiny_data(window, open_page, qtbot, mnist_train, rows):
+    window.session.set_training_data(DataSet("tiny.csv", mnist_train[np.array(rows)]))
+    settle(qtbot, window.session)
+    for title in "Components", "Evaluate", "Compare", "Map":
+        page = open_page(title)
+    page.method.setCurrentText("LDA")
+    finish(qtbot, page)
+    assert page.cloud.map.points.shape == (2, len(rows))
+
+
+def test_the_cut_links_count_share_and_the_model(window, open_page, qtbot):
+    page, session = open_page("Components"), window.session
+    view, start = page.scree.viewport(), page.scree.pixel(session.recognizer.components, 30).toPoint()
+    end = page.scree.pixel(20, 30).toPoint()
+    qtbot.mouseMove(view, start)
+    qtbot.mousePress(view, LEFT, pos=start)
+    for point in start - QPoint(10, 0), end:
+        qtbot.wait(30)
+        qtbot.mouseMove(view, point)
+    qtbot.mouseRelease(view, LEFT, pos=end)
+    assert page.count.value() == session.settings.components == 20
+    assert page.share.value() == pytest.approx(100 * session.space.pca.shares[:20].sum(), abs=0.06)
+    page.share.setValue(95)
+    settle(qtbot, session)
+    assert page.count.value() == page.scree.cut.value() == session.recognizer.components > 20
+
+
+def test_one_click_switches_to_classic_where_the_rebuilt_digit_is_exact(
+    window, open_page, qtbot, mnist_train
+):
+    window.session.set_training_data(DataSet("own.csv", mnist_train[:900]))
+    page = open_page("Components")
+    page.switch.click()
+    finish(qtbot, page)
+    assert window.session.space.preset is Preset.CLASSIC
+    assert np.array_equal(page.rebuilt.glyphs["all 784"], mnist_train.glyphs[0])
+    page.gallery.opened.emit(6)
+    page.walk.sliders[0].setValue(page.walk.sliders[0].maximum())
+    change = page.walk.picture.glyphs["moved"].astype(int) - mnist_train.glyphs[0]
+    assert np.corrcoef(change.ravel(), window.session.space.eigenimages[6].ravel())[0, 1] > 0.5
+
+
+def test_the_map_marks_the_drawing_and_shows_the_digit_under_the_mouse(window, open_page, qtbot, mnist_test):
+    session = window.session
+    session.show_glyph(mnist_test.glyphs[0], 7)
+    qtbot.waitUntil(lambda: session.verdict is not None)
+    cloud = open_page("Map").cloud
+    assert len(cloud.marked) == 1 + session.settings.k
+    point = int(cloud.map.points[0].argmax())
+    qtbot.mouseMove(cloud.viewport(), cloud.pixel(*cloud.map.points[:, point]).toPoint())
+    assert cloud.under_mouse == point
+    glyph = session.space.digits.glyphs[cloud.map.rows[point]]
+    click(qtbot, cloud, *cloud.map.points[:, point])
+    qtbot.waitUntil(lambda: bool(session.verdict and np.array_equal(session.verdict.glyph, glyph)))
+
+
+def test_a_cell_opens_its_misread_digits_and_one_of_them_opens_on_the_draw_page(window, open_page, qtbot):
+    page, session = open_page("Evaluate"), window.session
+    wrong = page.result.confusion * (1 - np.eye(10, dtype=int))
+    truth, answer = divmod(int(wrong.argmax()), 10)
+    click(qtbot, page.matrix, answer + 0.5, truth + 0.5)
+    assert page.gallery.captions.stringList() == [f"{truth} → {answer}"] * wrong.max()
+    first = page.gallery.captions.index(0)
+    qtbot.waitUntil(lambda: page.gallery.visualRect(first).isValid())
+    qtbot.mouseClick(page.gallery.viewport(), LEFT, pos=page.gallery.visualRect(first).center())
+    qtbot.waitUntil(lambda: session.verdict is not None)
+    assert window.tabs.currentIndex() == 0
+    assert session.verdict.label == answer
+
+
+def test_evaluate_follows_the_settings(window, open_page, qtbot, mnist_test):
+    page, session = open_page("Evaluate"), window.session
+    before = page.result.accuracy
+    session.apply(replace(session.settings, components=1))
+    assert not page.has_result
+    finish(qtbot, page)
+    assert page.accuracy.text() == f"{evaluate(session.recognizer, mnist_test[:300]).accuracy:.2%}"
+    assert page.result.accuracy < before
+
+
+def test_one_click_applies_the_best_cell_and_the_heat_map_stays(window, open_page, qtbot):
+    page = open_page("Tune")
+    page.apply_best.click()
+    settle(qtbot, window.session)
+    assert window.session.recognizer.settings == page.result.settings_at(*page.result.best_cell)
+    assert page.has_result
+    qtbot.keyClick(page.heat_map, Qt.Key.Key_Down)
+    page.apply_chosen.click()
+    assert (window.session.settings.components, window.session.settings.k) == (5, 3)
+
+
+def test_cancelled_tuning_offers_nothing_to_apply(open_page, qtbot):
+    page = open_page("Tune")
+    page.components[1].setValue(700)
+    page.run.click()
+    qtbot.waitUntil(lambda: page.has_result, timeout=30_000)
+    page.strip.cancel.click()
+    assert not page.task.running
+    assert not page.apply_best.isEnabled()
+
+
+def test_chosen_data_is_used_and_shown_and_bad_data_changes_nothing(window, qtbot, small_data, mnist_train):
+    menu, session = DataMenu(window, window.session, "train"), window.session
+    menu.load(str(small_data))
+    qtbot.waitUntil(lambda: session.training_data.spec == str(small_data), timeout=30_000)
+    assert menu.sheet.isVisible()
+    assert [count for count, _ in menu.sheet.rows.samples] == np.bincount(mnist_train.labels[:400]).tolist()
+    menu.load(str(small_data.with_name("absent.csv")))
+    qtbot.waitUntil(lambda: "absent.csv" in menu.sheet.strip.problem.text())
+    settle(qtbot, session)
+    assert len(session.recognizer.space.digits) == 400
+
+
+def test_taught_digits_as_test_data_follow_the_teaching(window, open_page, qtbot, mnist_test):
+    session, taught = window.session, Digits.of(mnist_test.glyphs[:5], mnist_test.labels[:5], Origin.TAUGHT)
+    session.set_training_data(None)
+    session.set_test_data(DataSet(TAUGHT, taught[:2]))
+    session.set_taught(taught)
+    result = open_page("Evaluate").result
+    assert (result.count, result.seen) == (5, 0)
+
+
+def test_the_submission_is_that_of_the_command(window, qtbot, small_data, eigendigit, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "window.csv"), ""))
+    dialog = SubmissionDialog(window, window.session)
+    dialog.test.setText(str(small_data))
+    dialog.train.setText(str(small_data))
+    with qtbot.waitSignal(dialog.task.finished, timeout=30_000):
+        dialog.write.click()
+    eigendigit("predict", small_data, "--train", small_data, "-o", "command.csv")
+    assert (tmp_path / "window.csv").read_text() == (tmp_path / "command.csv").read_text()
+    assert "Wrote 200 labels" in dialog.strip.status.text()
