@@ -1,6 +1,7 @@
 """What commands show: progress, messages and tables."""
 
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -21,7 +22,9 @@ def progress_bar() -> Iterator[Progress]:
         return
     from tqdm import tqdm
 
+    # By default it would start a thread, and make a lock that other processes can share.
     tqdm.monitor_interval = 0
+    tqdm.set_lock(threading.RLock())
     with tqdm(
         total=1, leave=False, miniters=0, bar_format="{desc} {percentage:3.0f}% |{bar:30}| {elapsed}"
     ) as bar:

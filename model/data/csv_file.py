@@ -102,7 +102,7 @@ def _share_read(file: BufferedIOBase) -> float:
 
 
 def _check_length(path: Path, progress: Progress) -> None:
-    """Count a file that looks to be past the limits: that is far quicker than parsing, and takes no memory."""
+    """Count a file that looks to be past the limits: far quicker than parsing, and it takes no memory."""
     lines = rows = 0
     with unpacked(path) as file:
         for chunk in _chunks(path, file):

@@ -99,7 +99,7 @@ def load(progress: Progress = silent) -> Taught:
 
 def add(examples: Iterable[tuple[Ink, int]]) -> Change:
     """Store each (ink, label), or none of them. Ink that was taught before only gets the new label."""
-    labels = {json.dumps(encode(ink), separators=(",", ":")): int(label) for ink, label in examples}
+    labels = {_text_of(ink): int(label) for ink, label in examples}
     change = Change([], [])
     with _transaction() as database:
         for ink, label in labels.items():
@@ -143,6 +143,12 @@ def _draw(rows: list[_Row]) -> None:
 
     if checksums := [row.sha256 for row in rows]:
         _drawn.update(zip(checksums, cached("taught", checksums, make)["glyphs"], strict=True))
+
+
+def _text_of(ink: Ink) -> str:
+    # One digit that could not be loaded again would shut off all the others, so it is tried first.
+    decode(Line(Path("the digit to teach"), 1, fields := encode(ink)))
+    return json.dumps(fields, separators=(",", ":"))
 
 
 def _checksum(ink: str) -> str:

@@ -57,6 +57,12 @@ def test_teaching_the_same_ink_again_replaces_its_label(inks):
     assert state()[1] == [2] * 5
 
 
+def test_ink_that_could_not_be_loaded_again_is_not_stored():
+    with pytest.raises(InputError, match="NaN"):
+        taught.add([(drawing(1), 7), (drawing(np.nan), 7)])
+    assert state()[0] == []
+
+
 def test_every_change_can_be_undone():
     taught.add([(drawing(0), 7), (drawing(1), 7), (drawing(2), 7)])
     history = []
