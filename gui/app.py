@@ -42,7 +42,8 @@ def run() -> int:
     collector.start()
 
     status = QApplication.exec()
-    window.close()
+    if window.isVisible():
+        window.close()
     if not stop_tasks(0.1):
         # One long array operation can't be interrupted, and nothing that it makes is wanted.
         os._exit(status)

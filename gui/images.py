@@ -1,34 +1,28 @@
 """Arrays as `QImage`s, in the theme's colours."""
 
 from functools import cache
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QColor, QImage, qRgb
+from PySide6.QtGui import QColor, QImage
 
 from gui.theme import colours
 
 if TYPE_CHECKING:
     from numpy import ndarray
 
-_FORMATS = {
-    1: QImage.Format.Format_Grayscale8,
-    3: QImage.Format.Format_RGB888,
-    4: QImage.Format.Format_RGBA8888,
-}
+_Format = QImage.Format
+_FORMATS = {1: _Format.Format_Grayscale8, 3: _Format.Format_RGB888, 4: _Format.Format_RGBA8888}
 
 
 def to_image(pixels: "ndarray", scale: tuple[str, ...] = ()) -> QImage:
     """A copy of (h, w) grey, (h, w, 3) RGB or (h, w, 4) RGBA uint8 pixels. A `scale` colours grey ones."""
     height, width = pixels.shape[:2]
-    channels = pixels.shape[2] if pixels.ndim == 3 else 1
-    kind = QImage.Format.Format_Indexed8 if scale else _FORMATS[channels]
-    data = pixels.tobytes()
-    image = QImage(data, width, height, width * channels, kind).copy()
     if scale:
-        image.setColorTable(_table(scale))
-        image.convertTo(QImage.Format.Format_RGB32)
-    return image
+        pixels, kind = _table(scale).take(pixels), _Format.Format_RGB32
+    else:
+        kind = _FORMATS[pixels.shape[2] if pixels.ndim == 3 else 1]
+    data = pixels.data if pixels.flags.c_contiguous else pixels.tobytes()
+    return QImage(data, width, height, pixels.nbytes // max(height, 1), kind).copy()
 
 
 def glyph_image(glyph: "ndarray") -> QImage:
@@ -44,15 +38,13 @@ def signed_image(values: "ndarray", peak: float | None = None) -> QImage:
 
 
 @cache
-def _table(scale: tuple[str, ...]) -> list[int]:
-    stops = [QColor(colour) for colour in scale]
-    steps = 256 // (len(stops) - 1)
-    return [
-        qRgb(*(a + (b - a) * step // steps for a, b in zip(_channels(low), _channels(high), strict=True)))
-        for low, high in pairwise(stops)
-        for step in range(steps)
-    ]
+def _table(scale: tuple[str, ...]) -> "ndarray":
+    """(256,) colours as 0xFFRRGGBB, running evenly through the scale."""
+    import numpy as np
 
-
-def _channels(colour: QColor) -> tuple[int, int, int]:
-    return colour.red(), colour.green(), colour.blue()
+    stops = np.array([list(bytes.fromhex(QColor(colour).name()[1:])) for colour in scale])
+    levels = np.linspace(0, len(scale) - 1, 256)
+    red, green, blue = (
+        np.interp(levels, range(len(scale)), each).round().astype(np.uint32) for each in stops.T
+    )
+    return 0xFF000000 | red << 16 | green << 8 | blue

@@ -12,7 +12,6 @@ from PySide6.QtGui import (
     QPainterPath,
     QPaintEvent,
     QPen,
-    QTransform,
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -69,18 +68,15 @@ def outline(
 
 def write(painter: QPainter, rect: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = CENTRE) -> None:
     painter.setPen(QColor(colour))
-    painter.drawText(rect, align.value, text)
+    painter.drawText(rect, align, text)
 
 
 def tile(painter: QPainter, rect: QRectF, image: QImage | None) -> None:
     """An image stretched over a rounded square; without one, the empty square."""
-    if image is None:
-        fill(painter, rect, colours().tile, 6)
-        return
-    brush = QBrush(image)
-    across, down = rect.width() / image.width(), rect.height() / image.height()
-    brush.setTransform(QTransform(across, 0, 0, down, rect.x(), rect.y()))
-    fill(painter, rect, brush, 6)
+    fill(painter, rect, colours().tile, 6)
+    if image is not None:
+        # Set in just enough to clear the corners.
+        painter.drawImage(rect.adjusted(2, 2, -2, -2), image)
 
 
 def round_pen(colour: QColor | str, width: float) -> QPen:

@@ -71,7 +71,7 @@ class Session(QObject):
         self._trained_on: DataSet | None = None
         self._save = QTimer(self, singleShot=True, interval=SAVE_DELAY)
         self._save.timeout.connect(self.preferences.save)
-        self.training.cancelled.connect(self._keep_model)
+        self.training.cancelled.connect(self._follow_space)
         self.fitting.failed.connect(self.warn)
         apply_theme(self.preferences.theme)
 
@@ -112,9 +112,10 @@ class Session(QObject):
         self.test_data_changed.emit()
 
     def set_taught(self, digits: Digits) -> None:
-        self.taught = digits
+        first, self.taught = self.taught is None, digits
         self.taught_changed.emit()
-        self._fit()
+        if first or self.uses_taught:
+            self._fit()
 
     def set_mark(self, mark: Mark | None) -> None:
         self.mark = mark
@@ -148,21 +149,23 @@ class Session(QObject):
 
         def done(space: Space) -> None:
             self.space, self._trained_on = space, data
-            self._fit()
+            self._follow_space()
 
         self.fitting.cancel()
         self.training.start(work, done)
 
-    def _keep_model(self) -> None:
-        """With training cancelled, the choices go back to those of the model that is still in use."""
-        if self.space is not None:
+    def _follow_space(self) -> None:
+        """Make the choices those of the trained space: after a cancellation, the one that is still in use."""
+        if self.space is None:
+            return
+        if self.settings.preset is not self.space.preset:
             self.settings = self.preferences.settings(self.space.preset)
             self.preferences.remember_settings(self.settings)
             self.settings_changed.emit()
-            if self.training_data is not self._trained_on:
-                self.training_data = self._trained_on
-                self.training_data_changed.emit()
-            self._fit()
+        if self.training_data is not self._trained_on:
+            self.training_data = self._trained_on
+            self.training_data_changed.emit()
+        self._fit()
 
     def _fit(self) -> None:
         space, settings, taught = self.space, self.settings, self.taught

@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 # Progress is passed on this often, in seconds. More would only keep the event loop busy.
 REPORT_EVERY = 0.04
+# A thread waits this long for more work before it ends, so that each pen move need not start one.
+LINGER = 0.1
 
 _busy: dict[threading.Thread, "Task"] = {}
 
@@ -46,7 +48,8 @@ class Task(QObject):
         super().__init__(parent)
         self._latest: _Job | None = None
         self._waiting: deque[_Job] = deque()
-        self._lock = threading.Lock()
+        self._wake = threading.Condition()
+        self._linger = LINGER
         self._thread: threading.Thread | None = None
         self._local = threading.local()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -59,8 +62,9 @@ class Task(QObject):
         """Run `work(progress)`; its result goes to `done`, then to `finished`."""
         self._abandon()
         self._latest = _Job(work, done)
-        with self._lock:
+        with self._wake:
             self._waiting.append(self._latest)
+            self._wake.notify()
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, name="task", daemon=True)
                 _busy[self._thread] = self
@@ -92,7 +96,9 @@ class Task(QObject):
 
     def _serve(self) -> None:
         while True:
-            with self._lock:
+            with self._wake:
+                if not self._waiting:
+                    self._wake.wait(self._linger)
                 if not self._waiting:
                     self._thread = None
                     del _busy[threading.current_thread()]
@@ -156,6 +162,9 @@ def stop_tasks(seconds: float) -> bool:
     busy = _busy.copy()
     for task in busy.values():
         task._abandon()
+        with task._wake:
+            task._linger = 0
+            task._wake.notify()
     for thread, task in busy.items():
         thread.join(None if isinstance(task, Queue) else max(deadline - time.monotonic(), 0))
     return not _busy

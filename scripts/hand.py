@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gui.app import run
 from gui.painting import curve
 from gui.tasks import Task
 from gui.window import MainWindow
+from main import main
 
 # Each digit's strokes, 100 high and about 60 wide, with "|" where the pen lifts.
 SHAPES = {
@@ -117,6 +117,7 @@ def use_the_window(use: Callable[[MainWindow], object]) -> None:
         else:
             QApplication.exit(0)
 
+    del sys.argv[1:]
     QApplication(sys.argv)
     QTimer.singleShot(0, begin)
-    sys.exit(run())
+    main()

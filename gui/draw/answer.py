@@ -55,7 +55,7 @@ class AnswerLabel(QLabel):
             text = metrics.elidedText(
                 text, Qt.TextElideMode.ElideRight, self.width() + (lines - 1) * self.width() * 3 // 4
             )
-            painter.drawText(self.rect(), LEFT.value | Qt.TextFlag.TextWrapAnywhere.value, text)
+            painter.drawText(self.rect(), LEFT | Qt.TextFlag.TextWrapAnywhere, text)
 
 
 class Remarks(Painted):

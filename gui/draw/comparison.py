@@ -46,5 +46,6 @@ class Comparison(QWidget):
         self.yours.show_pixels(verdict.glyph)
         self.theirs.caption = f"Neighbour {rank + 1}, labelled {neighbour.label}"
         self.theirs.show_pixels(neighbour.glyph)
+        self.theirs.update()
         self.difference.show_pixels(verdict.glyph.astype(float) - neighbour.glyph)
         self.facts.setText(f"{origin_of(neighbour)} {neighbour.index:,}\nDistance {distance_of(neighbour)}")

@@ -32,6 +32,7 @@ class EigenGrid(Painted):
         self.scores: ndarray | None = None
         self._recognizer: Recognizer | None = None
         self._cells: list[QRectF] = []
+        self._score_lines: list[tuple[QRectF, QRectF]] = []
         # The pictures change with the model and not with the pen, so they are painted once.
         self._backdrop = QPixmap()
         self._painted_for: object = None
@@ -41,7 +42,9 @@ class EigenGrid(Painted):
         if recognizer is not self._recognizer:
             self._recognizer = recognizer
             self._painted_for = None
-        self.update()
+            self.update()
+        for top in {round(line.top()) for line, _ in self._score_lines}:
+            self.update(0, top, self.width(), LINE)
 
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
         if (conditions := (look, self.size(), self.devicePixelRatioF())) != self._painted_for:
@@ -55,14 +58,13 @@ class EigenGrid(Painted):
         negative, positive = QColor(look.diverging[1]), QColor(look.diverging[-2])
         painter.setFont(font(11))
         painter.setPen(look.text)
-        for cell, score in zip(self._cells[1:], self.scores.tolist(), strict=False):
-            line, bar = self._score_line(cell)
+        for (line, bar), score in zip(self._score_lines, self.scores.tolist(), strict=False):
             reach = min(max(score / full, -1), 1) * bar.width() / 2
             painter.fillRect(
                 QRectF(bar.center().x(), bar.top(), reach, bar.height()).normalized(),
                 positive if score > 0 else negative,
             )
-            painter.drawText(line, RIGHT.value, f"{score:+.0f}".replace("-", "−"))
+            painter.drawText(line, RIGHT, f"{round(score):+}".replace("-", "−"))
 
     def tip_at(self, point: QPointF) -> str:
         number = next((number for number, cell in enumerate(self._cells) if cell.contains(point)), None)
@@ -76,11 +78,6 @@ class EigenGrid(Painted):
             "picture is orange and takes it from where it is blue; a negative one does the opposite."
         )
 
-    @staticmethod
-    def _score_line(cell: QRectF) -> tuple[QRectF, QRectF]:
-        line = QRectF(cell.left(), cell.bottom() + LINE + 1, cell.width(), LINE - 2)
-        return line, QRectF(line.left(), line.top() + 4, line.width() - 36, 6)
-
     def _lay_out(self) -> None:
         columns = max(3, self.width() // 110)
         side = (self.width() + GAP) // columns - GAP
@@ -92,6 +89,8 @@ class EigenGrid(Painted):
         self._cells = [
             QRectF(n % columns * across, n // columns * (room // rows), side, side) for n in range(count)
         ]
+        lines = [QRectF(cell.left(), cell.bottom() + LINE + 1, side, LINE - 2) for cell in self._cells[1:]]
+        self._score_lines = [(line, line.adjusted(0, 4, -36, -4)) for line in lines]
 
     def _paint_backdrop(self, look: Colours) -> None:
         self._backdrop = QPixmap(self.size() * self.devicePixelRatioF())
@@ -116,7 +115,7 @@ class EigenGrid(Painted):
                 tile(painter, cell, signed_image(space.eigenimages[number - 1]))
                 write(painter, caption, f"PC {number}", look.muted, LEFT)
                 write(painter, caption, f"{space.pca.shares[number - 1]:.1%}", look.muted, RIGHT)
-                fill(painter, self._score_line(cell)[1], look.tile, 2)
+                fill(painter, self._score_lines[number - 1][1], look.tile, 2)
             self._paint_legend(painter, look)
 
     def _paint_legend(self, painter: QPainter, look: Colours) -> None:

@@ -30,11 +30,15 @@ class Figure(Painted):
 
     def show_pixels(self, pixels: ndarray | None) -> None:
         self.pixels = pixels
-        self.update()
+        self.update(self._square().toRect())
+
+    def _square(self) -> QRectF:
+        side = min(self.width(), self.height() - CAPTION)
+        return QRectF((self.width() - side) // 2, (self.height() - CAPTION - side) // 2, side, side)
 
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
-        side = min(self.width(), self.height() - CAPTION)
-        square = QRectF((self.width() - side) // 2, (self.height() - CAPTION - side) // 2, side, side)
+        square = self._square()
         tile(painter, square, None if self.pixels is None else self._colouring(self.pixels))
-        painter.setFont(font(11))
-        write(painter, QRectF(0, square.bottom(), self.width(), CAPTION), self.caption, look.muted)
+        if dirty.bottom() > square.bottom():
+            painter.setFont(font(11))
+            write(painter, QRectF(0, square.bottom(), self.width(), CAPTION), self.caption, look.muted)

@@ -69,7 +69,7 @@ class Reader(QObject):
 
     def when_read(self, act: Callable[[], object]) -> None:
         """Act on the reading of what is shown now, which may be a moment behind the pen."""
-        if self.task.running and self._read is not self.content:
+        if self.task.running and isinstance(self.content, tuple) and self._read is not self.content:
             self._waiting.append(act)
         else:
             act()
@@ -91,6 +91,7 @@ class Reader(QObject):
 
     def _forget(self) -> None:
         self.reading, self._read = None, ()
+        self._waiting.clear()
         self._publish(0)
 
     def _publish(self, chosen: int) -> None:

@@ -103,6 +103,7 @@ class Gallery(QDialog):
         self.filter.currentIndexChanged.connect(self._refresh)
         self.view.selectionModel().selectionChanged.connect(self._enable)
         session.taught_changed.connect(self._refresh)
+        teacher.writing.finished.connect(self._enable)
         session.notified.connect(self.status.setText)
         teacher.changed.connect(self.status.setText)
         self._refresh()

@@ -123,7 +123,9 @@ class Teacher(QObject):
 
     def _loaded(self, loaded: tuple[Taught, str]) -> None:
         taught, problem = loaded
-        self.ids = taught.ids
-        self._session.set_taught(taught.digits)
+        before = self._session.taught
+        if before is None or taught.ids != self.ids or (taught.digits.labels != before.labels).any():
+            self.ids = taught.ids
+            self._session.set_taught(taught.digits)
         if problem:
             self._session.warn(problem)

@@ -1,0 +1,63 @@
+"""Regenerates docs/images from the real window: `python -m scripts.screenshots`. It needs no display."""
+
+import os
+from tempfile import TemporaryDirectory
+
+from PIL import Image, ImageQt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
+
+from gui.window import MainWindow
+from model.files import ROOT
+from scripts.hand import settle, strokes_of, trace, use_the_window, write
+
+FOLDER = ROOT / "docs" / "images"
+SIZE = 1280, 720
+# The animation's width, and the milliseconds for which it shows a pen move and the finished number.
+ANIMATION_WIDTH = 880
+MOVE, HOLD = 90, 2200
+
+
+def photograph(window: MainWindow) -> Image.Image:
+    settle(window)
+    return ImageQt.fromqpixmap(window.grab()).convert("RGB")
+
+
+def animate(window: MainWindow) -> None:
+    def frame() -> Image.Image:
+        picture = photograph(window)
+        picture.thumbnail((ANIMATION_WIDTH, ANIMATION_WIDTH), Image.Resampling.LANCZOS)
+        return picture
+
+    canvas, frames = window.draw.canvas, [frame()]
+    for stroke in strokes_of("2027", canvas, 170):
+        frames += (frame() for step, _ in enumerate(trace(canvas, stroke)) if step % 4 == 3)
+    frames.append(frame())
+    # With one palette for all, a frame holds only the pixels that changed.
+    palette = frames[-1].quantize(96, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
+    times = [HOLD // 3, *[MOVE] * (len(rest) - 1), HOLD]
+    first.save(FOLDER / "drawing.gif", save_all=True, append_images=rest, duration=times, loop=0)
+
+
+def take_all(window: MainWindow) -> None:
+    QApplication.setFont(QFont(["Inter", QApplication.font().family()], 9))
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    window.resize(*SIZE)
+    window.session.set_theme("light")
+    animate(window)
+    photograph(window).save(FOLDER / "light.png", optimize=True)
+    window.session.set_theme("dark")
+    window.draw.clear()
+    write(window.draw.canvas, "5", 240)
+    settle(window)
+    window.draw.neighbours.list.choose(0)
+    photograph(window).save(FOLDER / "dark.png", optimize=True)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as home:
+        # A new user's settings and taught digits, so that the pictures are the same for everyone.
+        os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home, WIN_PD_OVERRIDE_LOCAL_APPDATA=home)
+        os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.5")
+        use_the_window(take_all)

@@ -1,0 +1,105 @@
+import json
+import threading
+
+import pytest
+
+from gui.preferences import Preferences
+from gui.theme import DARK, LIGHT, colours
+from model import training
+from model.settings import Preset, Settings
+from scripts.hand import pause, settle, wait_until, write
+
+
+@pytest.fixture
+def hold_training(monkeypatch):
+    """From the call on, training reports progress and gets nowhere until the event is set."""
+
+    def hold():
+        go, train = threading.Event(), training.train
+
+        def held(preset, digits, progress):
+            while not go.wait(0.005):
+                progress(0.25, "Measuring strokes")
+            return train(preset, digits, progress)
+
+        monkeypatch.setattr(training, "train", held)
+        return go
+
+    return hold
+
+
+def test_a_digit_drawn_during_training_is_answered_when_it_ends(launch, recognizer, hold_training):
+    go, window = hold_training(), launch()
+    write(window.draw.canvas, "2")
+    wait_until(lambda: window.controls.strip.status.text() == "Measuring strokes…")
+    assert window.draw.result.answer.text() == ""
+    window.controls.strip.cancel.click()
+    window.controls.strip.retry.click()
+    go.set()
+    settle(window)
+    assert window.draw.result.answer.text() == "2"
+    assert window.controls.strip.status.text().startswith("Trained on 60,000 MNIST")
+
+
+def test_cancelling_a_new_preset_goes_back_to_the_model_in_use(window, hold_training):
+    hold_training()
+    window.controls.preset.setCurrentText("classic")
+    pause(20)
+    window.controls.strip.cancel.click()
+    settle(window)
+    assert window.controls.preset.currentText() == "default"
+    assert window.session.recognizer.settings == window.session.settings == Settings.of()
+
+
+def test_k_and_components_change_the_panels_without_training(window, page, hold_training):
+    write(page.canvas, "5")
+    hold_training()
+    window.controls.k.slider.setValue(3)
+    window.controls.components.box.setValue(12)
+    settle(window)
+    assert len(page.neighbours.list.accessibleDescription().split()) == 3
+    assert len(page.eigenimages.grid.scores) == 12
+
+
+def test_settings_and_theme_are_remembered_for_each_preset(launch, mnist_train):
+    window = launch(mnist_train[:300])
+    window.controls.k.box.setValue(11)
+    window.controls.preset.setCurrentText("classic")
+    window.controls.components.box.setValue(20)
+    window.session.set_theme("dark")
+    window.close()
+    window.session.set_theme("light")
+    assert colours() is LIGHT
+    later = launch(mnist_train[:300])
+    assert (later.session.settings, colours()) == (Settings.of(Preset.CLASSIC, 20), DARK)
+    later.controls.preset.setCurrentText("default")
+    assert later.controls.k.box.value() == 11
+
+
+def store(text):
+    path = Preferences().path
+    path.parent.mkdir(parents=True)
+    path.write_text(text)
+    return path
+
+
+@pytest.mark.parametrize("text", ['{"preset": "cla', "[1]", "7"])
+def test_unreadable_settings_are_set_aside_and_not_wiped(text):
+    path = store(text)
+    preferences = Preferences()
+    assert preferences.settings() == Settings.of()
+    preferences.remember(theme="dark")
+    preferences.save()
+    assert path.with_name("settings.damaged.json").read_text() == text
+    assert Preferences().theme == "dark"
+
+
+def test_a_bad_value_costs_only_itself_and_unknown_keys_are_kept():
+    path = store(
+        '{"version": 9, "new": 1, "theme": "dark", "preset": [], "default": {"components": 5, "k": -1}}'
+    )
+    preferences = Preferences()
+    assert (preferences.settings(), preferences.theme) == (Settings.of(), "dark")
+    preferences.remember_settings(Settings.of(k=3))
+    preferences.save()
+    assert json.loads(path.read_text()).items() >= {"version": 9, "new": 1}.items()
