@@ -1,7 +1,8 @@
 """Cross-validation of k against the number of components."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,18 @@ import numpy as np
 from model.data.digits import Digits, Origin
 from model.errors import InputError
 from model.features import extract
+from model.lab.clear_cases import ClearCases
 from model.progress import Progress, silent, step
-from model.recognizer import Recognizer
+from model.recognizer import SHORTLIST, Recognizer
 from model.settings import Preset, Settings
 from model.space import Space
 
 MAX_FOLDS = 100
 MAX_SEED = 2**31 - 1
+
+# Sifting out the clear cases costs about one search. It pays from this many components, again each time that
+# they double, and only with this many training digits and this many counts still to try.
+FIRST_SIFTING, SIFTING_ROWS, SIFTING_COUNTS = 20, 15_000, 4
 
 
 @dataclass(frozen=True)
@@ -94,19 +100,37 @@ def tune(
     for fold in range(grid.folds):
         stage = f"Fold {fold + 1} of {grid.folds}"
         report = step(step(progress, 0.04, 1), fold / grid.folds, (fold + 1) / grid.folds, stage)
-        held = folds == fold
-        space = Space.fit(preset, digits[~held], features[~held], step(report, 0, 0.05))
-        queries, truth = features[held], digits.labels[held]
-        marks = np.linspace(0.05, 1, len(grid.components) + 1)
-        for column, components in enumerate(grid.components):
-            report(marks[column], "")
-            recognizer = Recognizer(space, Settings(preset, components, max(grid.ks)))
-            labels = recognizer.labels_by_k(queries, grid.ks, step(report, *marks[column : column + 2]))
-            by_fold[fold, :, column] = (labels == truth).mean(1)
+        for column, scores in enumerate(_score_fold(preset, digits, features, folds == fold, grid, report)):
+            by_fold[fold, :, column] = scores
             so_far(Tuning(preset, grid, count, by_fold.copy()))
-        # Or two folds' copies of the data would be held at once.
-        del space, recognizer
     return Tuning(preset, grid, count, by_fold)
+
+
+def _score_fold(
+    preset: Preset, digits: Digits, features: np.ndarray, held: np.ndarray, grid: Grid, progress: Progress
+) -> Iterator[np.ndarray]:
+    """For each count of components in turn, every k's accuracy on the `held` digits, from one PCA."""
+    space = Space.fit(preset, digits[~held], features[~held], step(progress, 0, 0.05))
+    queries, truth = features[held], digits.labels[held]
+    counts = [space.pca.count_for(components) for components in grid.components]
+    depth = max(grid.ks) if preset is Preset.CLASSIC else max(SHORTLIST, *grid.ks)
+    cases = cache(lambda: ClearCases(space, queries, truth, max(counts), depth))
+    unclear, next_sifting = np.arange(len(truth)), FIRST_SIFTING
+    marks = np.linspace(0.05, 1, len(counts) + 1)
+    for column, count in enumerate(counts):
+        report = step(progress, marks[column], marks[column + 1])
+        report(0, "")
+        fewest = min(counts[column:])
+        if (
+            len(space.digits) >= SIFTING_ROWS
+            and fewest >= next_sifting
+            and len(counts) - column >= SIFTING_COUNTS
+        ):
+            unclear = unclear[~cases().among(unclear, fewest, step(report, 0, 0))]
+            next_sifting = 2 * fewest
+        recognizer = Recognizer(space, Settings(preset, count, max(grid.ks)))
+        wrong = recognizer.labels_by_k(queries[unclear], grid.ks, report) != truth[unclear]
+        yield 1 - wrong.sum(1) / len(truth)
 
 
 def _sample(digits: Digits, grid: Grid) -> Digits:

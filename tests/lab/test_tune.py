@@ -8,6 +8,7 @@ from sklearn.pipeline import Pipeline
 from model.data.digits import Digits, Origin
 from model.errors import InputError
 from model.lab.tune import Grid, stratified_folds, tune
+from model.recognizer import Recognizer
 from model.settings import Preset
 from model.space import Space
 
@@ -40,6 +41,17 @@ def test_scores_are_those_of_grid_search(mnist_train):
 def test_random_labels_score_as_chance_so_nothing_leaks(preset, mnist_train):
     digits = Digits.of(mnist_train.glyphs[:500], np.random.default_rng(0).integers(0, 10, 500), Origin.FILE)
     assert tune(preset, digits, Grid([1], [20])).accuracy.max() < 0.17
+
+
+@pytest.mark.parametrize("preset", Preset)
+def test_skipping_the_clear_cases_changes_no_score(preset, mnist_train, monkeypatch):
+    digits, grid = mnist_train[:2500], Grid([1, 2, 6], [10, 20, 30, 0.8, 40, 50, 60, 70], folds=2)
+    searched, search = [], Recognizer.labels_by_k
+    monkeypatch.setattr(Recognizer, "labels_by_k", lambda *a: searched.append(len(a[1])) or search(*a))
+    plain = tune(preset, digits, grid)
+    monkeypatch.setattr("model.lab.tune.SIFTING_ROWS", 0)
+    assert np.array_equal(tune(preset, digits, grid).by_fold, plain.by_fold)
+    assert searched[-1] < 0.9 * searched[0]
 
 
 def test_generated_digits_train_in_every_fold_and_are_never_scored(mnist_train, monkeypatch):
