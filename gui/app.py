@@ -1,5 +1,6 @@
 """Starts the window, or says why there can be none."""
 
+import builtins
 import gc
 import os
 import signal
@@ -19,16 +20,19 @@ def run() -> int:
     # Automatic collection could stall the window, or destroy a widget on a worker's thread.
     gc.disable()
     failures.start_log()
+    plain_import = builtins.__import__
     try:
         from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         failures.no_window(failures.missing_library(str(error)))
+    # PySide hooks imports for its `__feature__` switches, unused here, and reads each module's source.
+    builtins.__import__ = plain_import
     from gui.tasks import stop_tasks
     from gui.window import MainWindow
 
     with failures.watching_for_display():
-        app = QApplication.instance() or QApplication(sys.argv)
+        app = QApplication.instance() or QApplication([*sys.argv, "-style", "fusion"])
     app.setApplicationName("Eigendigit")
     QApplication.setDesktopFileName("eigendigit")
     failures.report_unexpected_errors()

@@ -1,6 +1,5 @@
 """What the user is told when the window can't open, or meets an error that nobody foresaw."""
 
-import ctypes
 import logging
 import os
 import sys
@@ -91,6 +90,8 @@ def watching_for_display() -> Iterator[None]:
         if any("could not connect to display" in each for each in said):
             display = os.environ.get("DISPLAY")
             no_window(f"there is no display at {display}" if display else "there is no display")
+        import ctypes
+
         plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")
         try:
             if plugin.exists():

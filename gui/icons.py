@@ -1,5 +1,7 @@
 """The buttons' icons, drawn in the theme's colours."""
 
+from functools import cache
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 
@@ -26,6 +28,7 @@ def icon(name: str, pixel_ratio: float) -> QIcon:
     return result
 
 
+@cache
 def _drawn(name: str, pixel_ratio: float, colour: str) -> QPixmap:
     rounding, lines = _SHAPES[name]
     pixmap = QPixmap(round(SIZE * pixel_ratio), round(SIZE * pixel_ratio))

@@ -1,8 +1,9 @@
 """What the widgets that paint themselves have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -12,6 +13,7 @@ from PySide6.QtGui import (
     QPainterPath,
     QPaintEvent,
     QPen,
+    QPixmap,
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -50,6 +52,17 @@ class Painted(QWidget):
             QToolTip.showText(event.globalPos(), tooltip(tip), self)
             return True
         return super().event(event)
+
+
+@contextmanager
+def painting_on(size: QSize, pixel_ratio: float) -> Iterator[tuple[QPixmap, QPainter]]:
+    """A new piece of card, to paint once and show many times."""
+    pixmap = QPixmap(size * pixel_ratio)
+    pixmap.setDevicePixelRatio(pixel_ratio)
+    pixmap.fill(colours().card)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        yield pixmap, painter
 
 
 def fill(painter: QPainter, rect: QRectF, brush: QColor | QBrush | str, radius: float) -> None:

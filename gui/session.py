@@ -73,7 +73,6 @@ class Session(QObject):
         self._save.timeout.connect(self.preferences.save)
         self.training.cancelled.connect(self._follow_space)
         self.fitting.failed.connect(self.warn)
-        apply_theme(self.preferences.theme)
 
     @property
     def verdict(self) -> Verdict | None:

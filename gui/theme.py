@@ -94,9 +94,7 @@ def apply_theme(name: str) -> None:
     style = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(vars(look))
     if app.styleSheet() == style:
         return
-    if not app.styleSheet():
-        app.setStyle("Fusion")
-        QDir.setSearchPaths("resources", [str(RESOURCES)])
+    QDir.setSearchPaths("resources", [str(RESOURCES)])
     role = QPalette.ColorRole
     palette = QPalette(QColor(look.card), QColor(look.window))
     for colour, roles in (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QVBoxLayout, QWidget
 
 from gui.controls import Controls
@@ -16,6 +16,7 @@ from gui.notice import Notice
 from gui.session import Session
 from gui.tasks import stop_tasks
 from gui.teach.teacher import Teacher
+from gui.theme import apply_theme
 from model.files import RESOURCES
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 SIZE = 1280, 760
 # How long closing waits for background work, in seconds.
 CLOSING = 0.4
+# Loading the model would slow the first paint, so it waits for that, for at most this many milliseconds.
+FIRST_PAINT = 100
 
 
 class MainWindow(QMainWindow):
@@ -61,9 +64,11 @@ class MainWindow(QMainWindow):
         ):
             self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize()))
         self.draw.canvas.setFocus()
+        # Last, or each widget would be restyled each time that it gets a new parent.
+        apply_theme(session.preferences.theme)
         self._start = QTimer(self, singleShot=True)
         self._start.timeout.connect(self._load_model)
-        self._start.start(0)
+        self._start.start(FIRST_PAINT)
 
     def show_draw_page(self) -> None:
         self.tabs.setCurrentWidget(self.draw)
@@ -79,6 +84,10 @@ class MainWindow(QMainWindow):
 
         self.gallery = self.gallery or Gallery(self.session, self.teacher, self)
         self.gallery.open_up()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._start.isActive():
+            self._start.start(0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from gui.draw.figure import Figure
-from gui.draw.neighbours import distance_of, origin_of
+from gui.draw.neighbour_row import distance_of, origin_of
 from gui.images import signed_image
 from gui.widgets import button, label
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPixmap
 
 from gui.images import glyph_image, signed_image
-from gui.painting import LEFT, RIGHT, Painted, fill, tile, write
+from gui.painting import LEFT, RIGHT, Painted, fill, painting_on, tile, write
 from gui.theme import Colours, font
 from gui.widgets import Card, explain
 
@@ -93,13 +93,7 @@ class EigenGrid(Painted):
         self._score_lines = [(line, line.adjusted(0, 4, -36, -4)) for line in lines]
 
     def _paint_backdrop(self, look: Colours) -> None:
-        self._backdrop = QPixmap(self.size() * self.devicePixelRatioF())
-        self._backdrop.setDevicePixelRatio(self.devicePixelRatioF())
-        self._backdrop.fill(look.card)
-        with QPainter(self._backdrop) as painter:
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
+        with painting_on(self.size(), self.devicePixelRatioF()) as (self._backdrop, painter):
             painter.setFont(font(11))
             if self._recognizer is None:
                 for cell in self._cells:

@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
+from math import ceil
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QScrollArea
 
-from gui.images import glyph_image
-from gui.painting import LEFT, RIGHT, Painted, fill, outline, tile, write
-from gui.theme import Colours, faded, font
+from gui.draw.neighbour_row import origin_of, row_form
+from gui.painting import Painted, outline
+from gui.theme import Colours, font
 from gui.widgets import Card, explain
 
 if TYPE_CHECKING:
-    from model.verdict import Neighbour, Verdict
+    from model.verdict import Verdict
 
 ROW_HEIGHTS = 42, 92
-
-
-def origin_of(neighbour: Neighbour) -> str:
-    return {"mnist": "MNIST", "file": "Your data"}.get(str(neighbour.origin), str(neighbour.origin).title())
-
-
-def distance_of(neighbour: Neighbour) -> str:
-    return f"{neighbour.distance:,.0f}" if neighbour.distance >= 10 else f"{neighbour.distance:.2f}"
 
 
 class NeighbourList(Painted):
@@ -54,44 +47,22 @@ class NeighbourList(Painted):
         self.update()
 
     def row(self, rank: int) -> QRectF:
-        height = min(self.height() // self._count, ROW_HEIGHTS[1])
+        height = min(max(self.height() // self._count, ROW_HEIGHTS[0]), ROW_HEIGHTS[1])
         return QRectF(0, rank * height, self.width(), height)
 
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
-        fonts = font(12), font(20, bold=True)
-        for rank in range(self._count):
-            row = self.row(rank)
-            if not row.intersects(dirty):
-                continue
-            side = row.height() - 8
-            square = QRectF(4, row.top() + 4, side, side)
-            text = QRectF(
-                square.right() + 42, row.center().y() // 1 - 17, row.width() - square.right() - 48, 17
-            )
-            if self._verdict is None:
-                tile(painter, square, None)
-                fill(painter, QRectF(square.right() + 12, text.top() + 13, 96, 8), look.tile, 4)
-                continue
-            neighbour = self._verdict.neighbours[rank]
-            dissents = neighbour.label != self._verdict.label
-            colour = look.warning if dissents else look.accent
-            if rank == self.rank:
-                fill(painter, row, faded(look.accent, 0.16), 8)
-            tile(painter, square, glyph_image(neighbour.glyph))
-            name = QRectF(square.right() + 8, row.center().y() // 1 - 14, 26, 28)
-            if dissents:
-                outline(painter, square, colour, 2, dashed=True)
-                fill(painter, name, colour, 6)
-            painter.setFont(fonts[1])
-            write(painter, name, str(neighbour.label), look.card if dissents else look.text)
-            painter.setFont(fonts[0])
-            write(painter, text, origin_of(neighbour), look.text, LEFT)
-            write(painter, text, f"{neighbour.share:.0%}", look.text, RIGHT)
-            write(painter, text.translated(0, 17), f"distance {distance_of(neighbour)}", look.muted, LEFT)
-            bar = QRectF(text.right() - 36, text.bottom() + 6, 36, 5)
-            fill(painter, bar, look.line, 2.5)
-            bar.setWidth(max(bar.width() * neighbour.share, 3))
-            fill(painter, bar, colour, 2.5)
+        verdict, height = self._verdict, int(self.row(0).height())
+        form = row_form(self.width(), height, self.devicePixelRatioF(), look)
+        painter.setFont(font(12))
+        for rank in range(int(dirty.top() // height), min(ceil(dirty.bottom() / height), self._count)):
+            painter.resetTransform()
+            painter.translate(0, rank * height)
+            if verdict is None:
+                form.paint_empty(painter)
+            else:
+                neighbour = verdict.neighbours[rank]
+                form.paint(painter, neighbour, neighbour.label != verdict.label, rank == self.rank)
+        painter.resetTransform()
         if self.hasFocus():
             outline(painter, self.row(self.rank or 0).adjusted(0.5, 0.5, -0.5, -0.5), look.accent, 1)
 

@@ -1,7 +1,7 @@
 """The row of buttons above the canvas."""
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from gui.icons import SIZE, icon
@@ -17,10 +17,12 @@ class Toolbar(QWidget):
         self.setLayout(
             row(*(self.buttons[each.objectName()] if each else None for each in actions), spacing=2)
         )
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._draw_icons()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
+        if event.type() == QEvent.Type.StyleChange and self.isVisible():
             self._draw_icons()
 
     def _draw_icons(self) -> None:

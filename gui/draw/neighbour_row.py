@@ -1,0 +1,76 @@
+"""One row of the nearest digits."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from gui.images import glyph_image
+from gui.painting import LEFT, RIGHT, fill, outline, painting_on, tile, write
+from gui.theme import Colours, faded, font
+
+if TYPE_CHECKING:
+    from model.verdict import Neighbour
+
+
+def origin_of(neighbour: Neighbour) -> str:
+    return {"mnist": "MNIST", "file": "Your data"}.get(str(neighbour.origin), str(neighbour.origin).title())
+
+
+def distance_of(neighbour: Neighbour) -> str:
+    return f"{neighbour.distance:,.0f}" if neighbour.distance >= 10 else f"{neighbour.distance:.2f}"
+
+
+class RowForm:
+    """Every row changes with every pen move, so all but its glyph and figures is painted once and kept."""
+
+    def __init__(self, width: int, height: int, pixel_ratio: float, look: Colours) -> None:
+        self._size, self._pixel_ratio, self._look = QSize(width, height), pixel_ratio, look
+        self._square = QRectF(4, 4, height - 8, height - 8)
+        self._glyph = self._square.adjusted(2, 2, -2, -2)
+        self._upper = QRectF(height + 38, height // 2 - 17, width - height - 44, 17)
+        self._lower = self._upper.translated(0, 17)
+        self._bar = QRectF(self._lower.right() - 36, self._lower.top() + 7, 36, 4)
+        self._blanks: dict[tuple[int, str, bool, bool], QPixmap] = {}
+
+    def paint(self, painter: QPainter, neighbour: Neighbour, dissents: bool, chosen: bool) -> None:
+        look, kind = self._look, (neighbour.label, origin_of(neighbour), dissents, chosen)
+        if kind not in self._blanks:
+            self._blanks[kind] = self._blank(*kind)
+        painter.drawPixmap(0, 0, self._blanks[kind])
+        painter.drawImage(self._glyph, glyph_image(neighbour.glyph))
+        write(painter, self._upper, f"{neighbour.share:.0%}", look.text, RIGHT)
+        write(painter, self._lower, f"distance {distance_of(neighbour)}", look.muted, LEFT)
+        share = self._bar.adjusted(0, 0, round(35 * (neighbour.share - 1)), 0)
+        painter.fillRect(share, QColor(look.warning if dissents else look.accent))
+
+    def paint_empty(self, painter: QPainter) -> None:
+        tile(painter, self._square, None)
+        fill(painter, QRectF(self._square.right() + 12, self._lower.top() - 4, 96, 8), self._look.tile, 4)
+
+    def _blank(self, label: int, origin: str, dissents: bool, chosen: bool) -> QPixmap:
+        look, name = self._look, QRectF(self._square.right() + 8, self._lower.top() - 14, 26, 28)
+        with painting_on(self._size, self._pixel_ratio) as (pixmap, painter):
+            if chosen:
+                fill(
+                    painter,
+                    QRectF(0, 0, self._size.width(), self._size.height()),
+                    faded(look.accent, 0.16),
+                    8,
+                )
+            tile(painter, self._square, None)
+            if dissents:
+                outline(painter, self._square, look.warning, 2, dashed=True)
+                fill(painter, name, look.warning, 6)
+            fill(painter, self._bar, look.line, 1)
+            painter.setFont(font(20, bold=True))
+            write(painter, name, str(label), look.card if dissents else look.text)
+            painter.setFont(font(12))
+            write(painter, self._upper, origin, look.text, LEFT)
+        return pixmap
+
+
+row_form = lru_cache(maxsize=1)(RowForm)
