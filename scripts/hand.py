@@ -16,7 +16,7 @@ from main import main
 
 # Each digit's strokes, 100 high and about 60 wide, with "|" where the pen lifts.
 SHAPES = {
-    "0": "34,0 4,8 0,90 30,104 58,88 60,8 28,0",
+    "0": "36,0 0,-2 -2,100 60,102 62,14 30,0",
     "1": "33,0 27,100",
     "2": "4,22 14,0 52,0 54,42 0,100 0,100 62,98",
     "3": "4,12 30,-4 60,14 48,42 22,48 22,48 62,56 56,98 20,104 0,88",
@@ -118,6 +118,6 @@ def use_the_window(use: Callable[[MainWindow], object]) -> None:
             QApplication.exit(0)
 
     del sys.argv[1:]
-    QApplication(sys.argv)
+    QApplication.instance() or QApplication(sys.argv)
     QTimer.singleShot(0, begin)
     main()

@@ -41,7 +41,6 @@ def animate(window: MainWindow) -> None:
 
 
 def take_all(window: MainWindow) -> None:
-    QApplication.setFont(QFont(["Inter", QApplication.font().family()], 9))
     FOLDER.mkdir(parents=True, exist_ok=True)
     window.resize(*SIZE)
     window.session.set_theme("light")
@@ -60,4 +59,5 @@ if __name__ == "__main__":
         # A new user's settings and taught digits, so that the pictures are the same for everyone.
         os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home, WIN_PD_OVERRIDE_LOCAL_APPDATA=home)
         os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.5")
+        QApplication([]).setFont(QFont("Inter", 9))
         use_the_window(take_all)

@@ -102,6 +102,7 @@ class DrawPage(QWidget):
         self.canvas.show_content(() if isinstance(content, Picture) else content)
         self.reader.read(content)
         self.picture_view.show_picture(picture)
+        self.picture_strip.reset()
         if picture:
             self._surfaces.setCurrentWidget(self._picture_pane)
             self.picture_view.setFocus()
