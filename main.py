@@ -2,9 +2,15 @@
 
 import os
 import sys
+from pathlib import Path
 
 
 def main() -> None:
+    # A windowed program has no standard streams, and our code and the libraries use them regardless.
+    for stream in "stdout", "stderr":
+        if getattr(sys, stream) is None:
+            setattr(sys, stream, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+
     # The model runs one batch a core, so OpenBLAS's own threads would only slow NumPy's and SciPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

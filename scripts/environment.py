@@ -36,10 +36,10 @@ def set_up(*, development: bool) -> None:
 
 
 def _install(requirement: str, *, afresh: bool) -> None:
-    if not find_spec("ensurepip"):  # Debian and Ubuntu package it apart from Python.
-        system.install({f"python3.{sys.version_info.minor}-venv": "ensurepip"})
+    if not find_spec("ensurepip"):
+        system.install(system.VENV)
     print("Setting up Eigendigit in .venv. This takes a few minutes, once.", file=sys.stderr)
-    venv = [sys.executable, "-m", "venv", FOLDER]
+    venv = [sys.executable, "-m", "venv", str(FOLDER)]
     if afresh:
         subprocess.check_call([*venv, "--clear", "--without-pip"])
     UNFINISHED.touch()

@@ -31,6 +31,12 @@ QT = {
 VIRTUAL_SCREEN = {"xclip": "xclip", "xdotool": "xdotool", "xvfb": "Xvfb"}
 BUILD = {"binutils": "objdump"}
 
+# Debian and Ubuntu package these parts of their own Python separately.
+_PYTHON = f"python3.{sys.version_info.minor}"
+VENV = {f"{_PYTHON}-venv": "ensurepip"}
+if sys.base_prefix == "/usr":
+    BUILD[f"lib{_PYTHON}"] = f"lib{_PYTHON}.so.1.0"
+
 
 def require(packages: Packages) -> None:
     """Install those that are missing."""
