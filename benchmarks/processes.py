@@ -13,8 +13,9 @@ from statistics import median
 
 from model.files import ROOT
 
-CHECKOUT = [sys.executable, ROOT / "main.py"]
+CHECKOUT: list[object] = [sys.executable, ROOT / "main.py"]
 EXECUTABLE = ROOT / "dist" / "eigendigit" / "eigendigit"
+PEERS = ROOT / "benchmarks" / "peers"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,17 @@ class Run:
     megabytes: float
     """The peak of resident memory."""
     output: str
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+def programs() -> dict[str, list[object]]:
+    """The commands that start Eigendigit."""
+    if EXECUTABLE.exists():
+        return {"Checkout": CHECKOUT, "Executable": [EXECUTABLE]}
+    print("\nThe executable is left out: `python3 run.py build` makes it.")
+    return {"Checkout": CHECKOUT}
 
 
 @contextmanager
@@ -51,6 +63,6 @@ def stopwatch(work: Callable[[], object]) -> float:
 
 
 def in_turns(rivals: dict[str, Callable[[], float]], rounds: int = 5) -> dict[str, float]:
-    """Each rival's median figure. They take turns, so that a busy moment doesn't fall on one of them alone."""
+    """Each rival's median figure. They take turns, so that a busy moment does not fall on one alone."""
     figures = [[measure() for measure in rivals.values()] for _ in range(rounds)]
     return dict(zip(rivals, map(median, zip(*figures, strict=True)), strict=True))
