@@ -81,7 +81,7 @@ def make_inputs(folder: Path) -> None:
     page.resize((4000, 3000), Image.Resampling.BICUBIC).convert("RGB").save(folder / "photo.jpg")
     random = np.random.default_rng(0)
     walks = random.normal(0, 4, (3600, 60, 2)).cumsum(1) + random.uniform(0, 600, (3600, 1, 2))
-    save_drawing(folder / "hour.jsonl", list(walks))
+    save_drawing(folder / "hour.jsonl", list(walks.round()))
 
 
 def features(window: MainWindow, folder: Path) -> Iterator[Feature]:

@@ -27,7 +27,7 @@ class Dial(QWidget):
         explain(self, tip)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, slides_to)
-        self.slider.setFixedWidth(110)
+        self.slider.setFixedWidth(100)
         self.box = QSpinBox(minimum=1, maximum=maximum)
         self.box.setKeyboardTracking(False)
         self.box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)

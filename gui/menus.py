@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 HOW_IT_WORKS = """
 <h3>How a digit is read</h3>
-<p><b>1. Framing.</b> Your ink is scaled and centred in a picture of 28 × 28 pixels.</p>
+<p><b>1. Framing.</b> Your ink is scaled and centred in a picture of 28×28 pixels.</p>
 <p><b>2. PCA.</b> The picture becomes a short list of scores: how much it holds of each of the patterns
 in which digits differ most. The eigen-images on the right show those patterns.</p>
 <p><b>3. KNN.</b> The k training digits with the most similar scores, shown on the left, vote. Nothing else

@@ -109,6 +109,8 @@ def apply_theme(name: str) -> None:
             palette.setColor(each, QColor(colour))
     for each in role.WindowText, role.Text, role.ButtonText:
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded(look.muted, 0.6))
+    # Replacing one style sheet by another takes four times as long as removing it first.
+    app.setStyleSheet("")
     app.setPalette(palette)
     app.setStyleSheet(style)
 

@@ -58,6 +58,7 @@ class MainWindow(QMainWindow):
         self.teacher.changed.connect(lambda message: self.notice.say(message, undo=self.teacher.undo))
         self.draw.round.ended.connect(session.tell)
         self.draw.files.opened.connect(self.show_draw_page)
+        self.draw.files.opened.connect(self.notice.hide)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         if not self.restoreGeometry(
             QByteArray.fromBase64(session.preferences.geometry.encode(errors="ignore"))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolButton, QVB
 from gui.draw.figure import Figure
 from gui.painting import LEFT, Painted, fill, write
 from gui.theme import Colours, colours, font
-from gui.widgets import Card, explain, label, row, tooltip
+from gui.widgets import Card, OneLine, explain, row, tooltip
 from model.settings import Preset
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from model.verdict import Verdict
 
 # The answer's type shrinks between these sizes, in pixels, to fit.
-TYPE_SIZES = 15, 68
+TYPE_SIZES = 14, 64
 LINE = 18
 
 
@@ -43,19 +43,19 @@ class AnswerLabel(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text, (smallest, largest) = self.text().replace("\n", " / ") or "–", TYPE_SIZES
-        width = QFontMetrics(font(largest, bold=True)).horizontalAdvance(text[:100])
-        # Even sizes in steps, so that Qt has few fonts to load and keep.
-        size = min(max(largest * (self.width() - 4) // width // 4 * 4, smallest), largest)
+        lines, (smallest, largest) = self.text().splitlines() or ["–"], TYPE_SIZES
+        needed = QFontMetrics(font(largest, bold=True)).size(0, "\n".join(line[:40] for line in lines[:6]))
+        scale = min((self.width() - 4) / needed.width(), self.height() / needed.height())
         with QPainter(self) as painter:
-            painter.setFont(font(size, bold=True))
+            # In steps, so that Qt has few fonts to load and keep.
+            painter.setFont(font(min(max(int(largest * scale) // 4 * 4, smallest), largest), bold=True))
             painter.setPen(colours().text if self.text() else colours().line)
             metrics = painter.fontMetrics()
-            lines = self.height() // metrics.height() if size == smallest else 1
-            text = metrics.elidedText(
-                text, Qt.TextElideMode.ElideRight, self.width() + (lines - 1) * self.width() * 3 // 4
-            )
-            painter.drawText(self.rect(), LEFT | Qt.TextFlag.TextWrapAnywhere, text)
+            last = max(self.height() // metrics.height(), 1) - 1
+            if lines[last + 1 :]:
+                lines[last:] = [f"{lines[last]} …"]
+            cut = (metrics.elidedText(line, Qt.TextElideMode.ElideRight, self.width()) for line in lines)
+            painter.drawText(self.rect(), LEFT, "\n".join(cut))
 
 
 class Remarks(Painted):
@@ -65,7 +65,7 @@ class Remarks(Painted):
         super().__init__("Confidence")
         explain(self, "How often answers like this one are right. A close call names its runner-up.")
         self.setFixedHeight(2 * LINE)
-        self.setMinimumWidth(130)
+        self.setMinimumWidth(112)
         self.lines: list[str] = []
         self._doubtful = False
 
@@ -80,7 +80,7 @@ class Remarks(Painted):
         colour = look.warning if self._doubtful else look.muted
         write(painter, QRectF(0, 0, self.width(), LINE), "".join(self.lines[:1]), colour, LEFT)
         painter.setFont(font(13))
-        write(painter, QRectF(0, LINE, self.width(), LINE), " · ".join(self.lines[1:]), look.muted, LEFT)
+        write(painter, QRectF(0, LINE, self.width(), LINE), "".join(self.lines[1:2]), look.muted, LEFT)
 
 
 class Votes(Painted):
@@ -139,18 +139,18 @@ class AnswerPanel(Card):
         vote.setSpacing(1)
         vote.addWidget(self.votes, 1)
         vote.addLayout(row(*self.keys, spacing=0))
-        hint = label("Wrong? Click or type the right digit", "hint")
+        hint = OneLine("hint")
+        hint.setText("Wrong? Click or type the right digit")
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         vote.addWidget(hint)
         figures = row(self.glyph, self.straightened, self.rebuilt, spacing=6)
         for figure in self.glyph, self.straightened, self.rebuilt:
-            figure.setMinimumWidth(76)
             figure.setMaximumWidth(100)
         across = QHBoxLayout()
-        across.setSpacing(16)
-        across.addLayout(verdict, 2)
-        across.addLayout(vote, 3)
-        across.addLayout(figures, 3)
+        across.setSpacing(12)
+        across.addLayout(verdict, 13)
+        across.addLayout(vote, 20)
+        across.addLayout(figures, 23)
         self.column.addLayout(across)
 
     def show_text(self, text: str) -> None:
@@ -178,6 +178,7 @@ class AnswerPanel(Card):
         key.setText(str(digit))
         key.setProperty("role", "key")
         key.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        key.setMinimumWidth(16)
         key.setAccessibleName(f"Teach it as {digit}")
         explain(key, f"Teach the recognizer that this is a {digit} (or press {digit})".replace("a 8", "an 8"))
         key.clicked.connect(partial(self.corrected.emit, digit))

@@ -36,6 +36,7 @@ class Canvas(Surface):
     moved = Signal(object, QPointF)
     lifted = Signal(object)
     padding = PEN + 2
+    faintness = 0.4
 
     def __init__(self) -> None:
         super().__init__("Drawing canvas")

@@ -28,7 +28,7 @@ FULL_SCORE = 1.5
 class EigenGrid(Painted):
     def __init__(self) -> None:
         super().__init__("The mean and the top components")
-        self.setMinimumSize(200, 130)
+        self.setMinimumSize(160, 130)
         self.scores: ndarray | None = None
         self._recognizer: Recognizer | None = None
         self._cells: list[QRectF] = []
@@ -79,7 +79,7 @@ class EigenGrid(Painted):
         )
 
     def _lay_out(self) -> None:
-        columns = max(3, self.width() // 110)
+        columns = max(min(self.width() // 74, 3), self.width() // 110)
         side = (self.width() + GAP) // columns - GAP
         room, below = self.height() - LEGEND, 2 * LINE + GAP
         rows = max(round(room / (side + below)), 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from gui.images import glyph_image
@@ -41,4 +41,7 @@ class Figure(Painted):
         tile(painter, square, None if self.pixels is None else self._colouring(self.pixels))
         if dirty.bottom() > square.bottom():
             painter.setFont(font(11))
-            write(painter, QRectF(0, square.bottom(), self.width(), CAPTION), self.caption, look.muted)
+            caption = painter.fontMetrics().elidedText(
+                self.caption, Qt.TextElideMode.ElideRight, self.width()
+            )
+            write(painter, QRectF(0, square.bottom(), self.width(), CAPTION), caption, look.muted)

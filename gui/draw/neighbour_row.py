@@ -33,7 +33,10 @@ class RowForm:
         self._glyph = self._square.adjusted(2, 2, -2, -2)
         self._upper = QRectF(height + 38, height // 2 - 17, width - height - 44, 17)
         self._lower = self._upper.translated(0, 17)
-        self._bar = QRectF(self._lower.right() - 36, self._lower.top() + 7, 36, 4)
+        # Where there is no room for the bar, it has no height.
+        self._bar = QRectF(
+            self._lower.right() - 36, self._lower.top() + 7, 36, 4 * (self._lower.width() > 124)
+        )
         self._blanks: dict[tuple[int, str, bool, bool], QPixmap] = {}
 
     def paint(self, painter: QPainter, neighbour: Neighbour, dissents: bool, chosen: bool) -> None:

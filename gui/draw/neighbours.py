@@ -17,7 +17,8 @@ from gui.widgets import Card, explain
 if TYPE_CHECKING:
     from model.verdict import Verdict
 
-ROW_HEIGHTS = 42, 92
+ROW_HEIGHTS = 42, 116
+TEXT_WIDTH = 172
 
 
 class NeighbourList(Painted):
@@ -47,7 +48,9 @@ class NeighbourList(Painted):
         self.update()
 
     def row(self, rank: int) -> QRectF:
-        height = min(max(self.height() // self._count, ROW_HEIGHTS[0]), ROW_HEIGHTS[1])
+        height = max(
+            min(self.height() // self._count, self.width() - TEXT_WIDTH, ROW_HEIGHTS[1]), ROW_HEIGHTS[0]
+        )
         return QRectF(0, rank * height, self.width(), height)
 
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:

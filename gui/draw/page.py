@@ -133,10 +133,10 @@ class DrawPage(QWidget):
             truth = content.label if isinstance(content, Sample) else None
             return assessment(verdict) + ([] if truth is None else [f"True label {truth}"])
         if content == ():
-            return ["Nothing drawn yet"]
+            return ["Nothing drawn"]
         if self._session.recognizer is None:
-            return ["Waiting for training"]
-        return ["No digits found"] if self.reader.reading else []
+            return ["Waiting", "for the model"]
+        return ["No digits"] if self.reader.reading else []
 
     def _show_failure(self, message: str) -> None:
         if not isinstance(self.reader.content, Picture):
@@ -181,6 +181,6 @@ class DrawPage(QWidget):
         across.addWidget(self.neighbours, 22)
         across.addLayout(middle, 55)
         across.addWidget(self.eigenimages, 23)
-        self.neighbours.setMinimumWidth(250)
+        self.neighbours.setMinimumWidth(210)
         self.neighbours.setMaximumWidth(360)
         self.eigenimages.setMaximumWidth(480)

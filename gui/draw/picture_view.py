@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 
 from gui.draw.content import Picture
 from gui.draw.surface import TAG, Surface
-from gui.theme import Colours
+from gui.theme import LIGHT, Colours
 
 MAX_ZOOM = 32
 ZOOM_STEP = 1.25
@@ -58,7 +58,8 @@ class PictureView(Surface):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawImage(target, preview)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.paint_marks(painter, look, dirty)
+        # Paper is light in either theme.
+        self.paint_marks(painter, LIGHT, dirty)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()

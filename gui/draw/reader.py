@@ -118,5 +118,7 @@ def _read(recognizer: Recognizer, content: Content, progress: Progress) -> Readi
         if not content.glyph.any():
             return Reading("", ())
         (verdict,) = recognizer.explain(content.glyph[None])
-        return Reading(verdict.text, (Mark((0, 0, SIDE, SIDE), verdict, content.glyph),))
+        # A ready glyph is its own ink, which teaching stores as it is.
+        mark = Mark((0, 0, SIDE, SIDE), verdict, content.glyph)  # type: ignore[arg-type]
+        return Reading(verdict.text, (mark,))
     return read_drawing(recognizer, [stroke.points for stroke in content])

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from model.reading import Mark
 
 TAG = 20
-# Boxes narrower than this on screen get no label until they are zoomed in on, chosen or doubtful.
-CROWDED = 9
+# On a crowded page, labels shrink to this share of a digit's height, so as not to hide the line above.
+TAG_SHARE = 0.6
+SMALLEST_TAG = 10
 
 
 class Frame(NamedTuple):
@@ -31,13 +32,14 @@ class Surface(Painted):
     """Shows marks over its content. `view` maps the content's units to the widget's."""
 
     chosen = Signal(int)
-    padding = 3.0
+    padding = 2.0
+    faintness = 0.7
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        self.setMinimumSize(240, 160)
+        self.setMinimumSize(200, 110)
         self.view = QTransform()
         self.frames: list[Frame] = []
         self._marks: Sequence[Mark] = ()
@@ -45,7 +47,9 @@ class Surface(Painted):
 
     def show_marks(self, marks: Sequence[Mark], chosen: int) -> None:
         self._marks, self._chosen = marks, chosen
-        before, self.frames = self.frames, [self._frame(number) for number in range(len(marks))]
+        heights = sorted(mark.box[3] for mark in marks) or [0]
+        size = min(max(round(TAG_SHARE * heights[len(heights) // 2] * self.view.m11()), SMALLEST_TAG), TAG)
+        before, self.frames = self.frames, [self._frame(number, size) for number in range(len(marks))]
         if len(before) + len(marks) > 60:
             self.update()
             return
@@ -67,15 +71,16 @@ class Surface(Painted):
 
     def paint_marks(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
         dirty = dirty.adjusted(-2, -2, 2, 2)
-        painter.setFont(font(12, bold=True))
         for box, tag, text, doubtful, chosen in sorted(self.frames, key=lambda frame: frame.chosen):
             if not dirty.intersects(box | tag):
                 continue
             colour = look.warning if doubtful else look.accent
-            outline(painter, box, faded(colour, 0.9 if chosen or doubtful else 0.4), 1, dashed=doubtful)
-            if chosen or doubtful or box.width() > CROWDED + 2 * self.padding:
-                fill(painter, tag, colour if chosen else look.tile, 5)
-                write(painter, tag, text, look.card if chosen else colour)
+            outline(
+                painter, box, faded(colour, 1 if chosen or doubtful else self.faintness), 1, dashed=doubtful
+            )
+            fill(painter, tag, colour if chosen else faded(look.tile, 0.85), tag.height() / 4)
+            painter.setFont(font(round(0.3 * tag.height()) + 6, bold=True))
+            write(painter, tag, text, look.card if chosen else colour)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key())
@@ -84,7 +89,7 @@ class Surface(Painted):
         else:
             super().keyPressEvent(event)
 
-    def _frame(self, number: int) -> Frame:
+    def _frame(self, number: int, size: int) -> Frame:
         mark, pad = self._marks[number], self.padding
         # On the middle of pixels, so that a thin line is sharp.
         box = QRectF(self.view.mapRect(QRectF(*mark.box)).toRect()).adjusted(
@@ -92,7 +97,8 @@ class Surface(Painted):
         )
         verdict = mark.verdict
         text = verdict.text + "?" * (verdict.accepted and verdict.doubtful)
-        top = box.top() - TAG - 2.5
-        top = max(top, 2) if box.bottom() > TAG else top
-        tag = QRectF(box.left() - 0.5, top, TAG + 6 * (len(text) - 1), TAG)
+        size = TAG if number == self._chosen else size
+        top = box.top() - 0.5 - size - size // 10
+        top = max(top, 2) if box.bottom() > size else top
+        tag = QRectF(box.left() - 0.5, top, size + 6 * (len(text) - 1), size)
         return Frame(box, tag, text, verdict.doubtful, number == self._chosen)

@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QRectF,
     QSize,
     QStringListModel,
+    Qt,
 )
 from PySide6.QtGui import QKeySequence, QPainter
 from PySide6.QtWidgets import (
@@ -110,7 +111,11 @@ class Gallery(QDialog):
         self.view.setFocus()
 
     def open_up(self) -> None:
+        """Show what is stored now: a command or another window may have changed it."""
+        self._teacher.loading.finished.connect(self._appear, Qt.ConnectionType.SingleShotConnection)
         self._teacher.load()
+
+    def _appear(self) -> None:
         self.status.setText(
             "Select digits, then type the right label or press Delete."
             if self._teacher.ids
