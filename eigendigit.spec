@@ -74,7 +74,7 @@ if sys.platform == "linux":
     shutil.copy(ROOT / "scripts" / "eigendigit.desktop", folder.name)
     shutil.copy(ICON, Path(folder.name, "eigendigit.png"))
     # A Python built from source carries 25 MB of debugging symbols. Stripping the wheels would break them.
-    for pattern in "libpython*", "lib-dynload/*.so":
+    for pattern in "libpython*.so*", "lib-dynload/*.so":
         for library in Path(folder.name).rglob(pattern):
             if b".debug_info" in library.read_bytes():
                 subprocess.check_call(["strip", "--strip-debug", library])
