@@ -13,7 +13,7 @@ from model.data.mnist import load_mnist
 
 ROWS = 2000, 6000
 
-# The same grid and folds, on every core. The solver is exact, as ours is, and scikit-learn's quickest here.
+# The same grid and folds, on every core. The solver is exact, as ours is, so that the scores can be compared.
 PEER = """
 import json, sys
 import numpy as np

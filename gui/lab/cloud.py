@@ -109,7 +109,7 @@ class Cloud(Plot):
         scale = self.devicePixelRatioF()
         x, y = self._offsets(plane, area.topLeft(), scale)
         if not self._shown.all():
-            x[~self._shown[plane.labels]] = -1
+            np.putmask(x, (~self._shown).take(plane.labels), -1)
         width, height = max(int(area.width() * scale), 1), max(int(area.height() * scale), 1)
         pixels = scatter(x, y, plane.labels + 1, width, height, round(DOT * scale)).tobytes()
         image = QImage(pixels, width, height, width, QImage.Format.Format_Indexed8)
@@ -158,6 +158,8 @@ class Cloud(Plot):
 
 def _callout(painter: QPainter, area: QRectF, point: QPointF, glyph: np.ndarray, caption: str) -> None:
     """A ring on a point, and its picture on a card beside it, towards the middle of the plot."""
+    if not area.contains(point):
+        return
     look = colours()
     across, down = (70 if offset < 0 else -70 for offset in (point - area.center()).toTuple())
     centre = point + QPointF(across, down)

@@ -92,7 +92,7 @@ class DataMenu(QMenu):
     def _open_sheet(self, name: str) -> SampleSheet:
         from gui.lab.sample_sheet import SampleSheet
 
-        self.sheet = self.sheet or SampleSheet(self._parent)
+        self.sheet = self.sheet or SampleSheet(self._parent.window())
         self.sheet.setWindowTitle(f"{self.title().replace('&', '')}: {name}")
         self.sheet.show()
         return self.sheet

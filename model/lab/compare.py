@@ -21,7 +21,7 @@ from model.settings import Preset, Settings
 from model.space import Space
 from model.training import train
 
-# Enough for the convnet to pass `classic` on MNIST, in about a minute. More epochs take it further.
+# Enough for the convnet to pass `classic` on MNIST. More epochs take it further.
 EPOCHS = 3
 MAX_EPOCHS = 1000
 

@@ -37,9 +37,13 @@ def _design(name: str, data: Arrays) -> tuple[Encoder, list[keras.Layer]]:
         return lambda glyphs: pca.project(extract(Preset.CLASSIC, glyphs), count), [scale]
     hidden = [layers.Rescaling(1 / 255)]
     if name == "convnet":
-        for filters in 16, 32:
-            hidden += [layers.Conv2D(filters, 3, activation="relu"), layers.MaxPooling2D()]
-        hidden.append(layers.Dropout(0.25))
+        hidden += [
+            # A stride does the work of a first pooling, in a third of the time on a CPU.
+            layers.Conv2D(16, 5, strides=2, activation="relu"),
+            layers.Conv2D(32, 3, activation="relu"),
+            layers.MaxPooling2D(),
+            layers.Dropout(0.25),
+        ]
     return lambda glyphs: glyphs[..., None], [*hidden, layers.Flatten()]
 
 
@@ -50,7 +54,7 @@ def _train(name: str, data: Arrays, progress: Progress) -> Classifier:
     softmax = layers.Dense(CLASSES, activation="softmax", kernel_initializer="zeros")
     model = keras.Sequential([keras.Input(inputs.shape[1:]), *hidden, softmax])
     model.compile(keras.optimizers.Adam(LEARNING_RATE), "sparse_categorical_crossentropy")
-    size = min(max(len(inputs) // STEPS, 8), 128)
+    size = min(max(len(inputs) // STEPS, 8), 64)
     steps = iter(np.linspace(0, 1, epochs * -(-len(inputs) // size)))
     report = keras.callbacks.LambdaCallback(on_train_batch_end=lambda batch, logs: progress(next(steps), ""))
     model.fit(inputs, data["labels"], batch_size=size, epochs=epochs, callbacks=[report], verbose=0)

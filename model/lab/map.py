@@ -14,7 +14,7 @@ from model.space import Space
 # LDA works on this many components: the later ones are mostly noise, which it would magnify.
 LDA_COMPONENTS = 80
 # Dots grow as fewer are in view, until together they would cover about this share of the picture.
-COVER = 0.5
+COVER = 0.4
 
 
 class Method(StrEnum):
@@ -103,6 +103,7 @@ def scatter(
     inside = (down - 0.3) ** 2 + (across - 0.3) ** 2 <= np.clip(area / np.pi, 0.2, largest**2)
     stride = width + 2 * largest
     picture = np.zeros((height + 2 * largest, stride), colours.dtype)
-    centres = (y[seen].astype(np.intp) + largest) * stride + x[seen].astype(np.intp) + largest
-    picture.ravel()[centres[:, None] + (down * stride + across)[inside]] = colours[seen, None]
+    corners = y.take(seen).astype(np.int32) * stride + x.take(seen).astype(np.int32)
+    offsets = ((down + largest) * stride + across + largest)[inside]
+    picture.put(corners[:, None] + offsets, colours.take(seen).repeat(len(offsets)))
     return picture[largest:-largest, largest:-largest]
