@@ -22,7 +22,9 @@ from model.files import RESOURCES
 if TYPE_CHECKING:
     from gui.teach.gallery import Gallery
 
-SIZE = 1280, 760
+SIZE = QSize(1280, 760)
+# Room for the title bar, whose size isn't known until the window is shown.
+FRAME = QSize(4, 36)
 # How long closing waits for background work, in seconds.
 CLOSING = 0.4
 # Loading the model would slow the first paint, so it waits for that, for at most this many milliseconds.
@@ -63,7 +65,7 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(
             QByteArray.fromBase64(session.preferences.geometry.encode(errors="ignore"))
         ):
-            self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize()))
+            self.resize(SIZE.boundedTo(self.screen().availableSize() - FRAME))
         self.draw.canvas.setFocus()
         # Last, or each widget would be restyled each time that it gets a new parent.
         apply_theme(session.preferences.theme)

@@ -97,6 +97,9 @@ def wait_until(condition: Callable[[], object]) -> None:
 
 def settle(window: QWidget) -> None:
     """Wait until the window has no work left."""
+    if isinstance(window, MainWindow):
+        # It starts its work only once it is painted.
+        wait_until(lambda: window.session.taught is not None)
     pause(5)
     tasks = window.findChildren(Task)
     while busy := [task for task in tasks if task.running]:
