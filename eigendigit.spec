@@ -14,6 +14,7 @@ from model import __version__
 from scripts.licences import licence_files
 
 ICON = ROOT / "resources" / "icon.png"
+HOOKS = ROOT / "scripts" / "hooks"
 
 # Commands and pages are imported by name, where PyInstaller can't follow.
 OUR_MODULES = [
@@ -38,7 +39,8 @@ analysis = Analysis(
     [str(ROOT / "main.py")],
     datas=[(str(ROOT / "resources"), "resources")],
     hiddenimports=OUR_MODULES,
-    hookspath=[str(ROOT / "scripts" / "hooks")],
+    hookspath=[str(HOOKS)],
+    runtime_hooks=[str(HOOKS / "restore_library_path.py")] if sys.platform == "linux" else [],
     excludes=LEFT_OUT,
     module_collection_mode={"model": "pyz+py"},  # The cache's keys are made from the model's source.
 )
