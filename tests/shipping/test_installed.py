@@ -20,12 +20,17 @@ def programs(tmp_path_factory):
 
 @pytest.fixture(scope="module", params=["wheel", "git"])
 def installed(request, programs, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
     if request.param == "wheel":
-        folder = tmp_path_factory.mktemp("wheel")
         subprocess.check_call([sys.executable, "-m", "build", "--outdir", folder, ROOT])
         [source] = folder.glob("*.whl")
     else:
-        source = f"git+{ROOT.as_uri()}"
+        # A repository of the checkout as it is now, which may be ahead of its last commit.
+        git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+        subprocess.check_call([*git, "init", "--quiet"])
+        subprocess.check_call([*git, "--work-tree", ROOT, "add", "--all"])
+        subprocess.check_call([*git, "commit", "--quiet", "--no-gpg-sign", "--message", "Snapshot"])
+        source = f"git+{folder.as_uri()}"
     subprocess.check_call([programs / "pip", "install", "--quiet", source])
     yield programs / "eigendigit"
     subprocess.check_call([programs / "pip", "uninstall", "--yes", "eigendigit"])
