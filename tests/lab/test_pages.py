@@ -91,6 +91,7 @@ def test_a_page_exports_its_result_and_drops_it_when_the_data_changes(
     assert window.size().toTuple() == (1280, 720)
     window.session.set_training_data(DataSet("other.csv", mnist_train[500:700]))
     assert not page.has_result
+    settle(qtbot, window.session)
 
 
 @pytest.mark.parametrize("rows", [[0], [0] * 6, [0, 1, 2]])
