@@ -11,7 +11,7 @@ from model.errors import InputError
 from model.ink.pictures import SUFFIXES, open_picture
 from model.ink.stroke_file import SUFFIX, read_batches
 from model.progress import Progress, step
-from model.reading import Reading, read_drawing, read_picture
+from model.reading import Reading, read_drawings, read_picture
 from model.recognizer import Recognizer
 
 
@@ -70,5 +70,6 @@ def _read(source: str, recognizer: Callable[[], Recognizer], progress: Progress)
         yield Result(source, read_picture(recognizer(), picture, progress), picture)
         return
     for batch in read_batches(path, lambda line: (line.number, line.drawing()), progress):
-        for number, drawing in batch:
-            yield Result(source, read_drawing(recognizer(), drawing), line=number)
+        readings = read_drawings(recognizer(), (drawing for _, drawing in batch))
+        for (number, _), reading in zip(batch, readings, strict=True):
+            yield Result(source, reading, line=number)

@@ -1,20 +1,31 @@
 """Reading a drawing or a picture: its text, and the verdict on each digit in it."""
 
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
-import numpy as np
-
-from model.ink.strokes import Drawing, rasterise
-from model.progress import Progress, silent
+from model.ink.grouping import STRANGEST, Guess, cheapest, guesses, spaces
+from model.ink.lines import Line
+from model.ink.page import Box, DrawnPage, Page
+from model.ink.pieces import Piece, joined
+from model.ink.strokes import Drawing
+from model.progress import Progress, silent, step
 from model.recognizer import Recognizer
 from model.verdict import Verdict
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Box = tuple[float, float, float, float]
-"""x, y, width, height: in the drawing's units, or in the pixels of the upright picture."""
+Verdicts = dict[tuple[Hashable, ...], Verdict]
+"""By the parts of the piece that was judged."""
+
+# Ink that seems to lie on several lines is one digit in pieces if, as a whole, it is no stranger than this,
+# or than its parts.
+WHOLE_STRANGENESS = 0.7
+
+# While a stroke grows, the rest of the drawing needn't be judged again.
+_last_drawing: WeakKeyDictionary[Recognizer, Verdicts] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +35,7 @@ class Mark:
     box: Box
     verdict: Verdict
     ink: "Drawing | Image"
-    """What to store when it is taught: its own strokes, or a picture of it alone. Either gives its glyph back."""
+    """What to store when it is taught: its own strokes, or a picture of it alone."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,16 +46,80 @@ class Reading:
 
 
 def read_drawing(recognizer: Recognizer, drawing: Drawing) -> Reading:
-    if not len(drawing):
-        return Reading("", ())
-    points = np.concatenate(drawing)
-    (verdict,) = recognizer.explain(rasterise([drawing]))
-    x, y, width, height = (*points.min(0).tolist(), *np.ptp(points, axis=0).tolist())
-    return Reading(verdict.text, (Mark((x, y, width, height), verdict, drawing),))
+    judge = _Judge(recognizer, DrawnPage, _last_drawing.get(recognizer, {}))
+    (reading,) = _read([DrawnPage(drawing)], judge)
+    _last_drawing[recognizer] = judge.verdicts
+    return reading
+
+
+def read_drawings(recognizer: Recognizer, drawings: Iterable[Drawing]) -> list[Reading]:
+    """As `read_drawing` for each, but far quicker, since they share one search."""
+    return _read([DrawnPage(drawing) for drawing in drawings], _Judge(recognizer, DrawnPage, {}))
 
 
 def read_picture(recognizer: Recognizer, picture: "Image", progress: Progress = silent) -> Reading:
-    from model.ink.pictures import glyph_of
+    from model.ink.pictured_page import PicturedPage
 
-    (verdict,) = recognizer.explain(glyph_of(picture)[None])
-    return Reading(verdict.text, (Mark((0, 0, *picture.size), verdict, picture),))
+    progress(0, "Finding the ink")
+    page = PicturedPage(picture)
+    return _read([page], _Judge(recognizer, PicturedPage, {}, step(progress, 0.5, 1, "Reading")))[0]
+
+
+class _Judge:
+    """Gives verdicts on pieces, in batches and once each."""
+
+    def __init__(
+        self, recognizer: Recognizer, medium: type[Page], known: Verdicts, progress: Progress = silent
+    ) -> None:
+        self._recognizer, self._medium, self._known, self._progress = recognizer, medium, known, progress
+        self.verdicts: Verdicts = {}
+
+    def __call__(self, pieces: Sequence[Piece]) -> list[Verdict]:
+        self.verdicts |= {
+            piece.parts: self._known[piece.parts] for piece in pieces if piece.parts in self._known
+        }
+        new = [piece for piece in pieces if piece.parts not in self.verdicts]
+        for start in range(0, len(new), 512):
+            self._progress(start / len(new), "")
+            batch = new[start : start + 512]
+            verdicts = self._recognizer.explain(self._medium.glyphs(batch))
+            self.verdicts.update(zip((piece.parts for piece in batch), verdicts, strict=True))
+        return [self.verdicts[piece.parts] for piece in pieces]
+
+    def heard(self, piece: Piece) -> Verdict:
+        return self.verdicts[piece.parts]
+
+
+def _read(pages: Sequence[Page], judge: _Judge) -> list[Reading]:
+    plans = [[(line, guesses(line)) for line in _lines(page, judge)] for page in pages]
+    judge([guess.piece for plan in plans for _, options in plan for guess in options if guess.sign is None])
+    return [_spell(page, plan, judge) for page, plan in zip(pages, plans, strict=True)]
+
+
+def _lines(page: Page, judge: _Judge) -> list[Line]:
+    """The page's lines, unless they are the upper and lower parts of one broken digit."""
+    lines = page.lines(judge)
+    if 1 < len(lines) <= 6:
+        bands = [joined(line.pieces) for line in lines]
+        whole = joined(bands)
+        if whole.width < 1.3 * whole.height and all(
+            any(band.within(other, 0.1 * whole.height) for other in bands if other is not band)
+            for band in bands
+        ):
+            strangeness, *parts = (verdict.strangeness for verdict in judge([whole, *bands]))
+            if strangeness < max(WHOLE_STRANGENESS, min(max(parts), STRANGEST)):
+                return [Line([whole], [whole], whole.height)]
+    return lines
+
+
+def _spell(page: Page, plan: list[tuple[Line, list[Guess]]], judge: _Judge) -> Reading:
+    rows, marks = [], []
+    for line, options in plan:
+        characters = cheapest(options, judge.heard)
+        text = ""
+        for guess, spaced in zip(characters, spaces(characters, line.height), strict=False):
+            text += " " * spaced + (guess.sign or judge.heard(guess.piece).text)
+            if not guess.sign:
+                marks.append(Mark(page.box(guess.piece), judge.heard(guess.piece), page.ink(guess.piece)))
+        rows.append(text)
+    return Reading("\n".join(filter(None, rows)), tuple(marks))

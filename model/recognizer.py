@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from model import trust
 from model.data.digits import CLASSES, Origin
 from model.features import extract
 from model.neighbours import QUERIES, Index, Nearest
@@ -14,6 +13,7 @@ from model.progress import Progress, silent
 from model.refine import tolerant
 from model.settings import Preset, Settings
 from model.space import Space
+from model.trust import Gate, confidence
 from model.verdict import SURE, Neighbour, Verdict
 
 # How many digits the search among PCA scores hands to the finer distance. More is slower, and gains little.
@@ -36,19 +36,20 @@ class Recognizer:
 
     def explain(self, glyphs: np.ndarray) -> list[Verdict]:
         """A verdict, with its reasons, for each of (n, 28, 28) glyphs."""
-        limit = self._refusal_limit
+        gate = self._gate
 
         def work(rows: slice) -> list[Verdict]:
             features = extract(self.space.preset, glyphs[rows])
             scores = self.space.pca.project(features, self.components)
             shortlist = self.index.nearest(scores, max(SHORTLIST, self.k))
-            offsets = self._offsets(features, shortlist.indices)
+            offsets = self.space.offsets(features, shortlist.indices)
             near = shortlist if self._classic else self._refine(offsets, shortlist.indices)
             shares, votes = self._vote(near, self.k)
             labels = votes.argmax(1)
-            strangeness = trust.remoteness(self.space, shortlist.indices, offsets) / limit
+            strangeness = gate.strangeness(shortlist.indices, offsets)
+            as_letters = gate.as_letters(features, near.indices[:, 0])
             support = tally(self.space.digits.labels[near.indices], closeness(near.distances))
-            confidence, rivals = trust.confidence(self.space.preset, labels, support, strangeness)
+            chances, rivals = confidence(self.space.preset, labels, support, strangeness)
             return [
                 Verdict(
                     glyph=glyph,
@@ -56,9 +57,10 @@ class Recognizer:
                     neighbours=self._neighbours(near.indices[i], near.distances[i], shares[i]),
                     votes=votes[i],
                     label=int(labels[i]),
-                    runner_up=int(rivals[i]) if confidence[i] < SURE and support[i, rivals[i]] > 0 else None,
-                    confidence=float(confidence[i]),
+                    runner_up=int(rivals[i]) if chances[i] < SURE and support[i, rivals[i]] > 0 else None,
+                    confidence=float(chances[i]),
                     strangeness=float(strangeness[i]),
+                    as_letter=float(as_letters[i]),
                 )
                 for i, glyph in enumerate(glyphs[rows])
             ]
@@ -86,7 +88,7 @@ class Recognizer:
             split = (labels != labels[:, :1]).any(1)
             near = Nearest(near.indices[split], near.distances[split])
             if not self._classic:
-                near = self._refine(self._offsets(batch[split], near.indices), near.indices)
+                near = self._refine(self.space.offsets(batch[split], near.indices), near.indices)
             answers[split] = np.transpose([self._vote(near, k)[1].argmax(1) for k in ks])
             return answers
 
@@ -94,14 +96,8 @@ class Recognizer:
 
     def ready(self) -> "Recognizer":
         """Do now the slow work that the first `explain` would do."""
-        _ = self._refusal_limit, self._places
+        _ = self._gate, self._places
         return self
-
-    def _offsets(self, features: np.ndarray, indices: np.ndarray) -> np.ndarray:
-        """(n, s, d) where the shortlisted digits lie, seen from each glyph, in all the features."""
-        offsets = self.space.features[indices].astype(np.float32)
-        offsets -= features[:, None].astype(np.float32)
-        return offsets
 
     def _refine(self, offsets: np.ndarray, indices: np.ndarray) -> Nearest:
         squared = tolerant(offsets, self.space.digits.labels[indices]) * self.space.crowding[indices]
@@ -137,13 +133,8 @@ class Recognizer:
         return np.choose(origins, [np.cumsum(origins == origin) - 1 for origin in Origin])
 
     @cached_property
-    def _refusal_limit(self) -> float:
-        def usual(rows: np.ndarray) -> np.ndarray:
-            shortlist = self.index.nearest(self.index.points[rows], SHORTLIST + 1)
-            offsets = self._offsets(self.space.features[rows], shortlist.indices)
-            return trust.remoteness(self.space, shortlist.indices, offsets, copies=False)
-
-        return trust.refusal_limit(self.space, map_rows(usual, trust.probes(self.space.digits), QUERIES // 4))
+    def _gate(self) -> Gate:
+        return Gate(self.space, self.index, SHORTLIST)
 
 
 def closeness(distances: np.ndarray) -> np.ndarray:

@@ -31,6 +31,8 @@ class Space:
     """(28, 28), 0 to 255."""
     eigenimages: np.ndarray
     """(m, 28, 28): how the picture changes for one unit of each component's score."""
+    letters: np.ndarray
+    """(l, d) the features of glyphs that are known to be no digits. They never vote, and there may be none."""
 
     @classmethod
     def fit(
@@ -49,7 +51,14 @@ class Space:
             mean = pixels.mean(0)
             images = np.linalg.solve(scores.T @ scores + np.eye(scores.shape[1]), scores.T @ (pixels - mean))
         return cls(
-            preset, digits, features, factors, pca, mean.reshape(SIDE, SIDE), images.reshape(-1, SIDE, SIDE)
+            preset,
+            digits,
+            features,
+            factors,
+            pca,
+            mean.reshape(SIDE, SIDE),
+            images.reshape(-1, SIDE, SIDE),
+            features[:0],
         )
 
     def including(self, digits: Digits) -> "Space":
@@ -60,6 +69,12 @@ class Space:
         features = np.concatenate([self.features, added])
         factors = np.append(self.crowding, newcomers_crowding(self.pca, added))
         return replace(self, digits=self.digits + digits, features=features, crowding=factors)
+
+    def offsets(self, features: np.ndarray, shortlist: np.ndarray) -> np.ndarray:
+        """(n, s, d) where the digits of a shortlist (n, s) lie, seen from each of (n, d) features."""
+        offsets = self.features[shortlist].astype(np.float32)
+        offsets -= features[:, None].astype(np.float32)
+        return offsets
 
     def straightened(self, glyph: np.ndarray) -> np.ndarray:
         """The (28, 28) picture that `rebuild` approaches: under `classic`, the glyph itself."""

@@ -3,7 +3,7 @@
 from model.data import mnist
 from model.data.cache import Arrays, cached
 from model.data.digits import Digits
-from model.data.styles import generate
+from model.data.styles import generate, generate_letters
 from model.errors import InputError
 from model.features import extract
 from model.pca import PCA
@@ -25,7 +25,9 @@ def train(preset: Preset, digits: Digits | None = None, progress: Progress = sil
     def learn() -> Arrays:
         progress(0, "Loading digits")
         data = digits or mnist.load_mnist("train")
+        letters = data.glyphs[:0]
         if digits is None and preset is Preset.DEFAULT:
+            letters = generate_letters()
             data += generate(progress=step(progress, 0.1, 0.3, "Drawing the world's styles"))
         features = extract(preset, data.glyphs, step(progress, 0.3, 0.8, "Measuring strokes"))
         space = Space.fit(preset, data, features, step(progress, 0.8, 1, "Finding principal components"))
@@ -34,6 +36,7 @@ def train(preset: Preset, digits: Digits | None = None, progress: Progress = sil
             **({} if preset is Preset.CLASSIC else {"features": features}),
             **vars(space.pca),
             "crowding": space.crowding,
+            "letters": extract(preset, letters),
             "mean_image": space.mean_image,
             "eigenimages": space.eigenimages,
         }
@@ -42,4 +45,13 @@ def train(preset: Preset, digits: Digits | None = None, progress: Progress = sil
     data = digits or Digits(stored["glyphs"], stored["labels"], stored["origins"])
     features = stored["features"] if "features" in stored else extract(preset, data.glyphs)
     pca = PCA(stored["mean"], stored["components"], stored["variances"])
-    return Space(preset, data, features, stored["crowding"], pca, stored["mean_image"], stored["eigenimages"])
+    return Space(
+        preset,
+        data,
+        features,
+        stored["crowding"],
+        pca,
+        stored["mean_image"],
+        stored["eigenimages"],
+        stored["letters"],
+    )

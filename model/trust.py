@@ -2,47 +2,74 @@
 
 import numpy as np
 
-from model.data.digits import Digits, Origin
+from model.data.digits import Origin
+from model.neighbours import Index
+from model.parallel import map_rows
 from model.settings import Preset
 from model.space import Space
 
 # Handwriting adds flourishes to a digit, while a letter lacks some of its strokes: extra edge counts for less.
 EXTRA = {Preset.DEFAULT: 0.25, Preset.CLASSIC: 1.0}
-# Remoteness is a mean over this many digits, so that one odd digit can't vouch for a letter.
+# Remoteness is a mean over this many digits, so that one odd digit can't vouch for a scribble.
 WITNESSES = 3
 # This many training digits show how remote a digit is from the rest, as a rule. More is steadier, and slower.
-PROBES = 500
-# Refusal begins at this multiple of the probes' 90th percentile. Less refuses more letters, and more digits.
-MARGIN = 1.66
+PROBES = 256
+# Refusal begins at this multiple of the probes' 90th percentile. Less refuses more scribbles, and more digits.
+MARGIN = 1.95
 # Without generated styles, a stranger's digits lie further out.
-UNSTYLED_MARGIN = 2.3
+UNSTYLED_MARGIN = {Preset.DEFAULT: 2.5, Preset.CLASSIC: 1.7}
+# Letters are far fewer than digits, so they count as this much nearer. Less refuses more of both.
+LETTER_NEARNESS = 0.88
 # Log-odds of being right: for the vote's lead, for strangeness, and a constant. From a logistic regression on
 # held-out MNIST training digits and half of the pen writers, with the constant lowered to err towards doubt.
-ODDS = {Preset.DEFAULT: (0.85, -0.9, 1.0), Preset.CLASSIC: (0.95, -0.9, 0.3)}
+ODDS = {Preset.DEFAULT: (0.85, -1.0, 1.0), Preset.CLASSIC: (0.95, -0.9, 0.2)}
 
 
-def remoteness(space: Space, shortlist: np.ndarray, offsets: np.ndarray, *, copies: bool = True) -> np.ndarray:
-    """(n,) how unlike its shortlist (n, s), at `offsets` (n, s, d), each glyph is. 0 for a copy, if `copies` count."""
-    extra, lacking = EXTRA[space.preset], offsets.clip(0, np.inf)
-    squared = extra * np.vecdot(offsets, offsets) + (1 - extra) * np.vecdot(lacking, lacking)
-    # A new shape that the user taught has to stand for all the ways to write it.
-    squared *= np.where(space.digits.origins[shortlist] == Origin.TAUGHT, space.crowding[shortlist], 1)
-    nearest = np.sort(squared if copies else np.where(squared > 0, squared, np.inf))[:, :WITNESSES]
+class Gate:
+    """Measures strangeness: remoteness from the training digits, on a scale where refusal begins at 1."""
+
+    def __init__(self, space: Space, index: Index, shortlist: int) -> None:
+        """The scale comes from real training digits, each left out of its own `shortlist` in the `index`."""
+        self._space = space
+        self._letters = Index(space.letters) if len(space.letters) else None
+
+        def usual(rows: np.ndarray) -> np.ndarray:
+            others = index.nearest(index.points[rows], shortlist + 1).indices
+            squared = self._unlikeness(space.offsets(space.features[rows], others))
+            return _remoteness(np.where(squared > 0, squared, np.inf))
+
+        origins = space.digits.origins
+        real = np.flatnonzero((origins == Origin.MNIST) | (origins == Origin.FILE))
+        probes = real[:: -(-len(real) // PROBES)] if len(real) else np.arange(min(len(origins), PROBES))
+        margin = MARGIN if self._letters else UNSTYLED_MARGIN[space.preset]
+        self._limit = margin * float(np.quantile(map_rows(usual, probes, PROBES // 2), 0.9, method="higher"))
+
+    def strangeness(self, shortlist: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """(n,) for glyphs whose shortlists (n, s) lie at `offsets` (n, s, d) from them."""
+        # A new shape that the user taught has to stand for all the ways to write it.
+        reach = np.where(
+            self._space.digits.origins[shortlist] == Origin.TAUGHT, self._space.crowding[shortlist], 1
+        )
+        return _remoteness(reach * self._unlikeness(offsets)) / self._limit
+
+    def as_letters(self, features: np.ndarray, nearest: np.ndarray) -> np.ndarray:
+        """(n,) the same among the letters; infinite where the `nearest` digit is one that the user taught."""
+        if not self._letters:
+            return np.full(len(features), np.inf)
+        points = features.astype(np.float32)
+        offsets = self._letters.points[self._letters.nearest(points, 2 * WITNESSES).indices] - points[:, None]
+        strangeness = LETTER_NEARNESS * _remoteness(self._unlikeness(offsets)) / self._limit
+        return np.where(self._space.digits.origins[nearest] == Origin.TAUGHT, np.inf, strangeness)
+
+    def _unlikeness(self, offsets: np.ndarray) -> np.ndarray:
+        extra, lacking = EXTRA[self._space.preset], offsets.clip(0, np.inf)
+        return extra * np.vecdot(offsets, offsets) + (1 - extra) * np.vecdot(lacking, lacking)
+
+
+def _remoteness(unlikeness: np.ndarray) -> np.ndarray:
+    """The harmonic mean of each row's lowest few, which is 0 for a copy."""
     with np.errstate(divide="ignore"):
-        return 1 / (1 / nearest).mean(1)
-
-
-def probes(digits: Digits) -> np.ndarray:
-    """The rows of real digits, spread through the training data."""
-    real = np.flatnonzero(np.isin(digits.origins, [Origin.MNIST, Origin.FILE]))
-    rows = real if len(real) else np.arange(len(digits))
-    return rows[:: -(-len(rows) // PROBES)]
-
-
-def refusal_limit(space: Space, usual: np.ndarray) -> float:
-    """The remoteness past which a glyph is refused, given the probes' own."""
-    margin = MARGIN if (space.digits.origins == Origin.GENERATED).any() else UNSTYLED_MARGIN
-    return margin * float(np.quantile(usual, 0.9, method="higher"))
+        return 1 / (1 / np.sort(unlikeness)[:, :WITNESSES]).mean(1)
 
 
 def confidence(

@@ -38,10 +38,12 @@ class Verdict:
     """How often answers like this one are right."""
     strangeness: float
     """How far the glyph is from any training digit: 0 for a copy, and 1 where refusal begins."""
+    as_letter: float
+    """Its strangeness among letters instead; infinite where none are known."""
 
     @property
     def accepted(self) -> bool:
-        return self.strangeness <= 1
+        return self.strangeness <= min(1, self.as_letter)
 
     @property
     def doubtful(self) -> bool:

@@ -28,7 +28,7 @@ def glyphs_of(inks: Sequence[Ink]) -> np.ndarray:
         if isinstance(ink, np.ndarray):
             glyphs[row] = ink
         elif not isinstance(ink, Sequence):
-            from model.ink.pictures import glyph_of
+            from model.ink.blots import glyph_of
 
             glyphs[row] = glyph_of(ink)
     return glyphs

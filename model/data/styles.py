@@ -1,4 +1,4 @@
-"""Digits in the styles that MNIST lacks, drawn from the templates in resources/styles.toml."""
+"""Digits in the styles that MNIST lacks, drawn from the templates in resources/styles.toml; and letters."""
 
 import tomllib
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ from model.progress import Progress, silent
 
 # More cover the styles more densely, but slow training and every search.
 COUNT = 18_000
+LETTERS = 2_500
+BATCH = 256
 # Samples of the curve between two of a template's points.
 STEPS = 4
 
@@ -53,7 +55,7 @@ class Style:
     """How many alternatives each part has."""
 
     @classmethod
-    def parse(cls, label: int, name: str, parts: list[list[str]], weight: float = 1) -> "Style":
+    def parse(cls, name: str, parts: list[list[str]], label: int = 0, weight: float = 1) -> "Style":
         runs = [
             (part, alternative, run)
             for part, paths in enumerate(parts)
@@ -87,13 +89,23 @@ class Style:
 
 def generate(count: int = COUNT, seed: int = 0, progress: Progress = silent) -> Digits:
     """About `count` digits; the same ones for the same seed."""
-    templates = tomllib.loads((RESOURCES / "styles.toml").read_text("utf-8"))["style"]
-    styles = [Style.parse(**template) for template in templates]
-    counts = np.rint(count * np.array([style.weight for style in styles]) / sum(s.weight for s in styles))
+    return Digits.of(*_draw("styles.toml", count, seed, progress), Origin.GENERATED)
+
+
+def generate_letters() -> np.ndarray:
+    """(n, 28, 28) glyphs that are no digits."""
+    return _draw("letters.toml", LETTERS, 0, silent)[0]
+
+
+def _draw(file: str, count: int, seed: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """Glyphs from a file of templates, and their labels."""
+    styles = [Style.parse(**style) for style in tomllib.loads((RESOURCES / file).read_text("utf-8"))["style"]]
+    weights = np.array([style.weight for style in styles])
+    counts = np.rint(count * weights / weights.sum()).astype(int)
     jobs = [
-        (style, min(128, n - done))
-        for style, n in zip(styles, counts.astype(int), strict=True)
-        for done in range(0, n, 128)
+        (style, min(BATCH, total - done))
+        for style, total in zip(styles, counts, strict=True)
+        for done in range(0, total, BATCH)
     ]
 
     def work(batch: slice) -> np.ndarray:
@@ -101,9 +113,7 @@ def generate(count: int = COUNT, seed: int = 0, progress: Progress = silent) -> 
         return style.draw(size, np.random.default_rng([seed, batch.start]))
 
     glyphs = np.concatenate(list(in_batches(work, len(jobs), 1, progress)))
-    return Digits.of(
-        glyphs, np.repeat([style.label for style in styles], counts.astype(int)), Origin.GENERATED
-    )
+    return glyphs, np.repeat([style.label for style in styles], counts)
 
 
 def _runs(path: str) -> list[list[str]]:

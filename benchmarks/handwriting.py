@@ -1,0 +1,78 @@
+"""Other people's handwriting from ../shared/data, and numbers composed from it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.files import ROOT
+from model.ink.strokes import Drawing
+
+FOLDER = ROOT.parent / "shared" / "data"
+# Every second writer, in the order of their ids; for pictures, every second file.
+TUNING, HELD_OUT, ALL = slice(0, None, 2), slice(1, None, 2), slice(None)
+
+
+@dataclass(frozen=True)
+class Sample:
+    text: str
+    drawing: Drawing
+    writer: str = ""
+
+
+def samples(name: str, half: slice = ALL) -> list[Sample]:
+    """The drawings of a stroke set, by those writers. A letter's text is "?"."""
+    lines = [
+        json.loads(line) for line in (FOLDER / "strokes" / f"{name}.jsonl").read_text("utf-8").splitlines()
+    ]
+    writers = set(sorted({line["writer"] for line in lines})[half])
+    return [
+        Sample(
+            str(line.get("label", "?")),
+            [np.array(stroke, float) for stroke in line["strokes"]],
+            line["writer"],
+        )
+        for line in lines
+        if line["writer"] in writers
+    ]
+
+
+def numbers(digits: list[Sample], count: int, widest_gap: float, seed: int = 0) -> Iterator[Sample]:
+    """Numbers of 2 to 6 digits by one writer, about 1 high, with gaps from 0 to `widest_gap` between boxes."""
+    random = np.random.default_rng(seed)
+    hands = defaultdict(list)
+    for digit in digits:
+        hands[digit.writer].append(digit)
+    for writer in random.choice(list(hands), count):
+        chosen = [hands[writer][at] for at in random.integers(len(hands[writer]), size=random.integers(2, 7))]
+        strokes, x = [], 0.0
+        for digit in chosen:
+            points = np.concatenate(digit.drawing)
+            width, height = np.ptp(points, axis=0)
+            scale, corner = random.uniform(0.85, 1.15) / height, (x, random.uniform(-0.1, 0.1))
+            strokes += [(stroke - points.min(0)) * scale + corner for stroke in digit.drawing]
+            x += width * scale + random.uniform(0, widest_gap)
+        yield Sample("".join(digit.text for digit in chosen), strokes, writer)
+
+
+def wrong_digits(truth: str, text: str) -> int:
+    """The edit distance between the digits of two texts, in which a "?" counts as a wrong one."""
+    truth, text = (only_digits(each) for each in (truth, text))
+    row = list(range(len(text) + 1))
+    for number, wanted in enumerate(truth, 1):
+        above, row = row, [number]
+        for at, found in enumerate(text):
+            row.append(min(above[at] + (wanted != found), above[at + 1] + 1, row[at] + 1))
+    return row[-1]
+
+
+def only_digits(text: str) -> str:
+    return "".join(character for character in text if character in "0123456789?")
+
+
+def error(truths: list[str], texts: list[str]) -> str:
+    """The share of digits wrong, in percent."""
+    wrong = sum(wrong_digits(truth, text) for truth, text in zip(truths, texts, strict=True))
+    return f"{wrong / len(only_digits(''.join(truths))):.2%}"

@@ -1,0 +1,210 @@
+"""Which pieces of a line make up each character: the cheapest split, by geometry and the recognizer's distances.
+
+Costs are on the scale of `Verdict.strangeness`, and lengths are in heights of the line.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from model.ink.lines import TALL, Line
+from model.ink.pieces import Piece, joined
+from model.verdict import Verdict
+
+# Inks this close touch.
+TOUCH = 0.06
+# A piece this small is a point, a crumb of a digit if this near to other ink, or a speck.
+TINY = 0.2
+CRUMB = 0.12
+# No character is wider than this, has a blank this wide in it, or is made of more pieces.
+WIDEST = 2.2
+WIDEST_BLANK = 0.35
+MOST_PIECES = 7
+
+# However strange, a mark costs at most this, so that a letter stays one "?" instead of falling into 1s.
+STRANGEST = 1.25
+# And at least this, since any straight stroke makes a perfect 1.
+PLAINEST = 0.2
+# A letter costs this much more than as good a digit.
+LETTER = 0.2
+# Taken off for each digit, since even a good one is a little strange. More splits digits; less merges them.
+DIGIT = 0.3
+# For parting pieces that touch, and for each unit of width that the parted pieces share.
+PARTING = 0.22
+SHARING = 3.0
+# For cutting through a blot.
+CUTTING = 0.2
+# Most letters can be cut into 1s and poor digits, so these cost more when cut out.
+CUT_ONE, CUT_DOUBT = 0.3, 1.0
+# For each unit of blank inside a character, of width past the usual, and of height short of the usual.
+BLANK = 1.9
+WIDE, TOO_WIDE = 0.95, 1.2
+LOW, TOO_LOW = 0.75, 2.0
+SIGNS = {".": 0.0, ",": 0.1, "-": 0.1}
+# For a sign that no digit follows.
+DANGLING = 0.25
+# For leaving out a low piece, plus its size.
+IGNORING = 0.3
+
+# A blank parts two numbers if it is this wide; or half that, and this many times the line's narrow ones.
+SPACE = 1.0
+SPACE_RATIO = 2.4
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """One way to read pieces `start` to `stop` of a line."""
+
+    start: int
+    stop: int
+    piece: Piece
+    cost: float
+    """By geometry alone."""
+    sign: str | None = None
+    """A sign, or "" for a stray mark; None leaves it to the recognizer."""
+    cut: bool = False
+    """Whether it was cut loose from a neighbour."""
+
+
+def guesses(line: Line) -> list[Guess]:
+    """Every plausible character in the line, ordered by where it stops."""
+    unit = line.height
+    pieces = _clumps(line)
+    cuts = [False, *(bool(one.cut_from & other.cut_from) for one, other in pairwise(pieces)), False]
+    found = []
+    for stop, last in enumerate(pieces, 1):
+        parting = (
+            CUTTING
+            if cuts[stop]
+            else _parting(pieces[max(stop - 3, 0) : stop], pieces[stop : stop + 3], unit)
+        )
+        around = pieces[max(stop - 3, 0) : stop - 1] + pieces[stop : stop + 2]
+        # A minus that touches its digit can be cut loose, but a point would be found on every tail.
+        if (sign := _sign(last, line)) and (not last.cut_from or (sign == "-" and stop == 1)):
+            dangling = DANGLING * (stop == len(pieces))
+            found.append(Guess(stop - 1, stop, last, parting + SIGNS[sign] + dangling, sign))
+        if last.height < TALL * unit and not any(last.within(other, TOUCH * unit) for other in around):
+            found.append(Guess(stop - 1, stop, last, parting + IGNORING + last.size / unit, ""))
+        whole, blank = last, 0.0
+        for start in reversed(range(max(stop - MOST_PIECES, 0), stop)):
+            if start < stop - 1:
+                blank = max(blank, -pieces[start].overlap(whole) / unit)
+                whole = joined([pieces[start], whole])
+                if whole.width > WIDEST * max(unit, whole.height) or blank > WIDEST_BLANK:
+                    break
+            shape = TOO_WIDE * max(whole.width / max(unit, whole.height) - WIDE, 0)
+            shape += TOO_LOW * max(LOW - whole.height / unit, 0)
+            if whole.height > 0.25 * unit or start == stop - 1:
+                found.append(
+                    Guess(
+                        start,
+                        stop,
+                        whole,
+                        parting + shape + BLANK * blank - DIGIT,
+                        cut=cuts[start] or cuts[stop],
+                    )
+                )
+    return found
+
+
+def cheapest(options: list[Guess], verdict: Callable[[Piece], Verdict]) -> list[Guess]:
+    """The guesses that cover the line at least cost, left to right, without the stray marks."""
+    best: dict[int, tuple[float, Guess | None]] = {0: (0, None)}
+    for guess in options:
+        cost = best[guess.start][0] + guess.cost
+        if guess.sign is None:
+            judged = verdict(guess.piece)
+            cost += min(max(min(judged.strangeness, judged.as_letter + LETTER), PLAINEST), STRANGEST)
+            if guess.cut:
+                cost += CUT_ONE * (judged.label == 1 or not judged.accepted) + CUT_DOUBT * max(
+                    judged.strangeness - 0.5, 0
+                )
+        if guess.stop not in best or cost < best[guess.stop][0]:
+            best[guess.stop] = cost, guess
+    chosen, stop = [], max(best)
+    while last := best[stop][1]:
+        chosen.append(last)
+        stop = last.start
+    return [guess for guess in reversed(chosen) if guess.sign != ""]
+
+
+def spaces(characters: list[Guess], unit: float) -> list[bool]:
+    """Whether a space stands before each character."""
+    # A 1 or a point claims more room than its ink takes.
+    halves = [(guess.piece.x, max(guess.piece.width, 0.45 * unit) / 2) for guess in characters]
+    blanks = [(x - half - before - its_half) / unit for (before, its_half), (x, half) in pairwise(halves)]
+    narrow = sorted(blanks)[len(blanks) // 4] if blanks else 0
+    return [False, *(blank > min(SPACE, max(SPACE / 2, SPACE_RATIO * narrow)) for blank in blanks)]
+
+
+def _clumps(line: Line) -> list[Piece]:
+    """The line's pieces, joined where there is no doubt, and without specks and underlining."""
+    unit = line.height
+    clumps: list[Piece] = []
+    crumbs = []
+    for piece in line.pieces:
+        if (
+            piece.height >= TALL * unit
+            or piece.cut_from
+            or _sign(piece, line)
+            or TINY * unit <= piece.size <= WIDEST * unit
+        ):
+            clumps.append(piece)
+        elif piece.size < TINY * unit:
+            crumbs.append(piece)
+    for crumb in crumbs:
+        near = [number for number, clump in enumerate(clumps) if clump.within(crumb, CRUMB * unit)]
+        if near:
+            number = min(near, key=lambda number: clumps[number].gap(crumb))
+            clumps[number] = replace(joined([clumps[number], crumb]), cut_from=clumps[number].cut_from)
+    return clumps
+
+
+def _parting(before: list[Piece], after: list[Piece], unit: float) -> float:
+    """The cost of ending a character between these pieces."""
+    pairs = [(one, other) for one in before for other in after]
+    shared = max(
+        (one.overlap(other) for one, other in pairs if min(one.size, other.size) > TINY * unit), default=0
+    )
+    touching = any(one.within(other, TOUCH * unit) for one, other in pairs)
+    return PARTING * touching + SHARING * max(shared / unit, 0) * (1 if touching else 0.5)
+
+
+def _sign(piece: Piece, line: Line) -> str:
+    """The point, comma or minus that the piece looks like, by its shape and place; or ""."""
+    unit = line.height
+    if piece.height > 0.6 * unit or piece.width > 1.5 * unit or line.carriers == [piece]:
+        return ""
+    top, bottom = line.band(piece)
+    upper, middle, lower = ((y - top) / ((bottom - top) or unit) for y in (piece.top, piece.y, piece.bottom))
+    others = [other for other in line.carriers if other is not piece and other.box_gap(piece) < unit]
+    if not others or any(_encloses(other, piece, unit) for other in others):
+        return ""
+    covered = max(other.overlap(piece) for other in others) >= 0.7 * piece.width
+    if piece.width > max(TINY * 0.8 * unit, 1.8 * piece.height) and 0.2 < middle < 0.8:
+        return "" if covered else "-"
+    between = min(other.x for other in others) < piece.x < max(other.x for other in others)
+    # After a lone digit, or well apart from any, a dot is more often a slip than a point.
+    loose = min(-other.overlap(piece) for other in others) > 0.45 * unit
+    trails = len(line.carriers) == 1 and piece.x > others[0].x
+    if (covered or loose or trails) and not between:
+        return ""
+    if (
+        piece.height > 0.16 * unit
+        and piece.height > 1.1 * piece.width
+        and upper > 0.6
+        and 0.95 < lower < 1.6
+        and (between or upper > 0.75)
+    ):
+        return ","
+    if piece.size < 0.3 * unit and (0.4 if between else 0.72) < middle < 1.25:
+        return "."
+    return ""
+
+
+def _encloses(digit: Piece, piece: Piece, unit: float) -> bool:
+    """Whether the digit has ink to both sides of the piece, at about its height."""
+    level = digit.points[np.abs(digit.points[:, 1] - piece.y) < piece.height / 2 + 0.2 * unit, 0]
+    return len(level) > 0 and level.min() < piece.x < level.max()

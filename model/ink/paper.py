@@ -1,0 +1,116 @@
+"""Telling ink from paper, whatever their colours and the light."""
+
+import numpy as np
+from PIL import Image, ImageOps
+from scipy import ndimage
+
+# The paper's brightness is measured on a copy of about this size: light changes slowly.
+THUMBNAIL = 256
+# Windows that might span a stroke, as shares of the picture's longer side.
+WINDOWS = (0.02, 0.04, 0.08, 0.16, 0.32, 0.64)
+# The smallest window is taken that finds this share of the edges that the widest finds.
+# More copes with thicker pens beside thin ones; less keeps shadows out.
+ENOUGH = 0.85
+# A change of this share of the picture's range is a step. Writing is fine if, away from the steps, narrow marks
+# hold this share of all edges. Less finds fainter pencil on a table, and takes noise beside bold ink for writing.
+STEP = 0.4
+FINE_WRITING = 0.006
+# A picture is taken for a clean drawing if this share of it is of its darkest or its lightest tone.
+TWO_TONE = 0.85
+# Less trusts a picture's corners more to show the colour of the paper.
+CORNER_DOUBT = 0.4
+# Paper darker than this share of the brightest counts as that bright, or its noise would pass for ink.
+DARKEST_PAPER = 0.25
+
+
+def darkness(picture: Image.Image) -> tuple[np.ndarray, float]:
+    """How much of the paper's light each pixel of an L or RGB picture lacks, 0 to 1; and the noise in that."""
+    factor = -(-max(picture.size) // THUMBNAIL)
+    grey = _grey(picture, factor)
+    light_on_dark, window = _survey(np.asarray(grey.reduce(factor), np.float32))
+    if light_on_dark:
+        grey = ImageOps.invert(grey)
+
+    # The light is followed on a finer copy, so that the edge of a shadow or of the page leaves no trace.
+    fine = -(-factor // 4)
+    pixels = np.asarray(grey, np.float32)
+    if max(grey.size) > THUMBNAIL:
+        pixels = ndimage.uniform_filter(pixels, 3) * 0.7 + pixels * 0.3
+    height, width = pixels.shape
+    padded = np.pad(pixels, ((0, -height % fine), (0, -width % fine)), "edge")
+    brightest = np.maximum.reduce([padded[y::fine, x::fine] for y in range(fine) for x in range(fine)])
+    paper = _paper(brightest, int(1.5 * window * factor / fine) | 1)
+    paper = paper.repeat(fine, 0).repeat(fine, 1)[:height, :width]
+    lack = (paper - pixels) / np.maximum(paper, DARKEST_PAPER * paper.max() + 1)
+
+    # The paper was taken from the top of its noise. The lower quantiles are paper even in a tight crop.
+    low, high = np.quantile(lack[::factor, ::factor], [0.08, 0.3])
+    noise = float(high - low) / 0.88
+    lack -= min(high + noise / 2, 0.3 * lack.max())
+    return lack.clip(0, 1, out=lack), noise
+
+
+def _grey(picture: Image.Image, factor: int) -> Image.Image:
+    """Brightness; or one channel, where ink and paper differ in colour far more than in brightness."""
+    grey = picture.convert("L")
+    if picture.mode == "L":
+        return grey
+    colours = picture.reduce(factor)
+    usual, *channels = (
+        _edges(np.asarray(band, np.float32)) for band in (colours.convert("L"), *colours.split())
+    )
+    return picture.getchannel(int(np.argmax(channels))) if max(channels) > 4 * usual else grey
+
+
+def _paper(pixels: np.ndarray, window: int) -> np.ndarray:
+    """The picture without whatever is dark and narrower than the window. Steps and slopes stay."""
+    return ndimage.grey_closing(pixels, window)
+
+
+def _survey(small: np.ndarray) -> tuple[bool, int]:
+    """Whether a thumbnail's ink is light on dark, and a window that spans its strokes."""
+    windows = sorted({int(share * max(small.shape)) | 1 for share in WINDOWS} - {1})
+    sides = small, 255 - small
+    papers = [[_paper(side, window) for window in windows] for side in sides]
+    inks = [[paper - side for paper in own] for side, own in zip(sides, papers, strict=True)]
+
+    # Fine writing shows itself away from the steps between wide areas, such as a sheet and its table.
+    steps = [
+        ndimage.morphological_gradient(own[1], max(small.shape) // 5 + 1) > STEP * np.ptp(small)
+        for own in papers
+    ]
+    inner = np.zeros(small.shape, bool)
+    inner[tuple(slice(side // 10, -side // 10) for side in small.shape)] = True
+    fine = [_edges(own[1], inner & ~step) for own, step in zip(inks, steps, strict=True)]
+    light = fine[1] > 1.5 * fine[0]
+    if max(small.shape) > THUMBNAIL / 2 and fine[light] > FINE_WRITING * _edges(small):
+        counted = ~_surroundings(papers[light][1] < 0.8 * papers[light][-1])
+        edges = [_edges(ink, counted) for ink in inks[light]]
+    else:
+        tones = (small - small.min()) / (np.ptp(small) + 1)
+        corners = tones[:: max(small.shape[0] - 1, 1), :: max(small.shape[1] - 1, 1)].mean()
+        if (np.abs(tones - 0.5) > 0.45).mean() > TWO_TONE:
+            # No shadows to follow: the paper is what the corners show, or else most of the picture.
+            return bool(corners + tones.mean() / 2 < 0.75), 2 * max(small.shape)
+        # Bold ink is narrower than the gaps in it. In a tight crop it hardly is, but the corners are paper.
+        found = [[_edges(ink) for ink in own] for own in inks]
+        light = bool(sum(found[1]) * (CORNER_DOUBT + 1 - corners) > sum(found[0]) * (CORNER_DOUBT + corners))
+        edges = found[light]
+    return light, next(
+        window for window, own in zip(windows, edges, strict=True) if own >= ENOUGH * edges[-1]
+    )
+
+
+def _surroundings(wide: np.ndarray) -> np.ndarray:
+    """Those of the wide dark areas that reach the picture's edge, with their outlines."""
+    labels, _ = ndimage.label(np.pad(wide, 1, constant_values=True))
+    return ndimage.maximum_filter(labels[1:-1, 1:-1] == 1, 7)
+
+
+def _edges(pixels: np.ndarray, counted: np.ndarray | None = None) -> float:
+    """Grows with sharp, strong edges, and hardly with noise or soft shadows."""
+    down, across = pixels[1:, 1:] - pixels[:-1, 1:], pixels[1:, 1:] - pixels[1:, :-1]
+    steepness = np.abs(down) + np.abs(across)
+    return float(
+        np.vdot(steepness * steepness, steepness if counted is None else steepness * counted[1:, 1:])
+    )

@@ -1,0 +1,121 @@
+"""A picture as a page. Apart from `page`, so that a drawing never waits for SciPy."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from model.ink.blots import Blot, cut_out, find_blots, frame, pen_width
+from model.ink.lines import TALL, Line, find_lines, tilt
+from model.ink.page import Box, Judge, Page
+from model.ink.pieces import Piece, joined, typical
+from model.ink.seams import slices
+
+# A blot is tried in slices if it is this strange, and its width in heights of its line is in this range.
+SLICE_STRANGENESS = 0.55
+SLICE_WIDTH, LONGEST_RUN = 0.55, 12
+# A point is at least this share of a dot of the pen, and of the ink's darkness. Dust is finer or fainter.
+POINT_AREA, POINT_DARKNESS = 0.7, 0.6
+
+Part = tuple[Blot, float]
+"""A blot, and the tilt of its page."""
+
+
+class PicturedPage(Page):
+    """Its pieces lie as on the page set straight."""
+
+    def __init__(self, picture: Image.Image) -> None:
+        self._sheet = find_blots(picture)
+        blots = self._sheet.blots
+        self._angle = tilt([blot.piece for blot in blots])
+        self.pieces = [self._piece(blot) for blot in blots]
+
+    @staticmethod
+    def glyphs(pieces: Sequence[Piece]) -> np.ndarray:
+        return np.array([frame(_cut_out(piece)) for piece in pieces])
+
+    def box(self, piece: Piece) -> Box:
+        whole, scale, (x, y) = (
+            joined(blot.piece for blot in _blots(piece)),
+            self._sheet.scale,
+            self._sheet.origin,
+        )
+        left, top = x + (whole.left - 0.5) * scale, y + (whole.top - 0.5) * scale
+        return left, top, (whole.width + 1) * scale, (whole.height + 1) * scale
+
+    def ink(self, piece: Piece) -> Image.Image:
+        ink = _cut_out(piece)
+        return ImageOps.invert(ImageOps.expand(ink, max(ink.size) // 3 + 2))
+
+    def lines(self, judge: Judge) -> list[Line]:
+        lines = find_lines(self._without_clutter(judge))
+        return [replace(line, pieces=self._sliced(_without_dust(line), line.height, judge)) for line in lines]
+
+    def _without_clutter(self, judge: Judge) -> list[Piece]:
+        """What the picture's edge cuts is writing only if it fits in with the writing that it doesn't."""
+        inner = [piece for piece in self.pieces if not _blots(piece)[0].at_edge]
+        cut = [piece for piece in self.pieces if _blots(piece)[0].at_edge]
+        if not cut:
+            return inner
+        tall = sorted(inner, key=lambda piece: -piece.height)[:300]
+        digits = [piece for piece, verdict in zip(tall, judge(tall), strict=True) if verdict.accepted]
+        height = typical(piece.height for piece in digits) if digits else 0
+        accepted = {piece for piece, verdict in zip(cut, judge(cut), strict=True) if verdict.accepted}
+        main = max(accepted or cut, key=lambda piece: piece.height)
+        if len(digits) < 3 and main.height > 2 * height and (accepted or not digits):
+            # A tight crop: the writing itself reaches the edge.
+            return inner + [p for p in cut if p.height > main.height / 2 or p.within(main, main.height / 6)]
+
+        def fits(piece: Piece) -> bool:
+            runs_along_edge = _blots(piece)[0].at_edge > piece.size / 2
+            sized = 0.6 * height < piece.height < (1.25 if runs_along_edge else 2) * height
+            in_line = any(piece.top < digit.y < piece.bottom for digit in digits)
+            return sized and (piece in accepted or (in_line and not runs_along_edge))
+
+        return inner + list(filter(fits, cut))
+
+    def _sliced(self, pieces: list[Piece], height: float, judge: Judge) -> list[Piece]:
+        """The pieces, with those that may be touching digits cut wherever these could part."""
+        wide = [
+            p for p in pieces if p.height > TALL * height and SLICE_WIDTH < p.width / height < LONGEST_RUN
+        ]
+        suspects = {
+            piece
+            for piece, verdict in zip(wide, judge(wide), strict=True)
+            if verdict.strangeness > SLICE_STRANGENESS
+        }
+        result = []
+        for piece in pieces:
+            if piece in suspects:
+                parts = map(self._piece, slices(_blots(piece)[0], height))
+                result += [replace(part, cut_from=frozenset(piece.parts)) for part in parts]
+            else:
+                result.append(piece)
+        return result
+
+    def _piece(self, blot: Blot) -> Piece:
+        places = (blot.columns + 0.5 + 1j * (blot.rows + 0.5)) * np.exp(-1j * self._angle)
+        return Piece.of(((blot, self._angle),), places.view(float).reshape(-1, 2))
+
+
+def _without_dust(line: Line) -> list[Piece]:
+    sample = line.carriers[len(line.carriers) // 2]
+    pen, faint = pen_width(np.asarray(_cut_out(sample))), POINT_DARKNESS * _blots(sample)[0].darkness
+    least = min(POINT_AREA * pen**2, 0.01 * line.height**2)
+
+    def is_dust(piece: Piece) -> bool:
+        (blot,) = _blots(piece)
+        slight = len(blot.rows) < least or (blot.darkness < faint and piece.size < TALL * line.height)
+        return slight and not any(piece.within(other, 0.08 * line.height) for other in line.carriers)
+
+    return [piece for piece in line.pieces if not is_dust(piece)]
+
+
+def _blots(piece: Piece) -> list[Blot]:
+    return [cast(Part, part)[0] for part in piece.parts]
+
+
+def _cut_out(piece: Piece) -> Image.Image:
+    return cut_out(_blots(piece), cast(Part, piece.parts[0])[1])
