@@ -40,7 +40,7 @@ def samples(name: str, half: slice = ALL) -> list[Sample]:
 
 
 def numbers(digits: list[Sample], count: int, widest_gap: float, seed: int = 0) -> Iterator[Sample]:
-    """Numbers of 2 to 6 digits by one writer, about 1 high, with gaps from 0 to `widest_gap` between boxes."""
+    """Numbers of 2 to 6 digits by one writer, about 1 high, their boxes 0 to `widest_gap` apart."""
     random = np.random.default_rng(seed)
     hands = defaultdict(list)
     for digit in digits:

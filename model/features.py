@@ -9,7 +9,8 @@ from model.settings import Preset
 
 DIRECTIONS = 8
 GRID = 7
-# Four standard deviations of straightened ink span this many pixels. More shows finer detail, and cuts off tails.
+# Four standard deviations of straightened ink span this many pixels.
+# More shows finer detail, and cuts off tails.
 SPAN = 26.0
 # How far around a grid point edges count, in pixels. Wider forgives more, and tells less apart.
 REACH = 1.8
@@ -54,9 +55,9 @@ def straighten(glyphs: np.ndarray) -> np.ndarray:
     across = (x + slant * down.T + (SIDE + 1) / 2)[:, None] + _AXIS[:, None] * step_x
     left = np.floor(across.clip(0, SIDE + 1, out=across))
     across -= left
-    left += np.arange(0, rows.size, SIDE + 3, np.float32).reshape(count, SIDE).T[:, None]
+    left += np.arange(0, rows.size, SIDE + 3, dtype=np.float32).reshape(count, SIDE).T[:, None]
     index = left.astype(np.intp)
-    before, after = rows.ravel().take(index), rows.ravel()[1:].take(index)
+    before, after = (rows.ravel()[step:].take(index, mode="wrap") for step in (0, 1))
     after -= before
     after *= across
     after += before

@@ -8,10 +8,12 @@ from model.parallel import in_batches
 from model.progress import Progress, silent
 
 # The products of one tile of points with one batch of queries stay in a core's cache.
-QUERIES = 256
-TILE = 512
+QUERIES = 512
+TILE = 256
 # Points are ruled out a block at a time. Larger blocks are fewer to rank, but more to measure again.
 BLOCKS = (4, 8, 16, 32, 64)
+# Up to this many queries, as while a digit is drawn, a plain pass beats setting up a matrix product.
+FEW = 5
 # Runners-up that are kept in sight, so that float32's rounding can't lose a neighbour.
 SPARE = 2
 ROUNDING = 2e-6
@@ -33,7 +35,7 @@ class Index:
     def __init__(self, points: np.ndarray) -> None:
         self.count, width = points.shape
         # With |p|² as a last column, one product gives |p|² − 2p·q, which ranks as the distance to q does.
-        self._table = np.zeros((self.count + -self.count % max(BLOCKS), width + 1), np.float32)
+        self._table = np.zeros((self.count + -self.count % TILE, width + 1), np.float32)
         self.points = self._table[: self.count, :-1]
         self.points[:] = points
         self._table[: self.count, -1] = np.einsum("ij,ij->i", self.points, self.points)
@@ -63,35 +65,45 @@ class Index:
 
     def _candidates(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         """The k points that rank first for each query, and their ranks in ascending order."""
-        count, width = len(queries), self._table.shape[1]
-        probes = np.ones((count, width), np.float32)
+        probes = np.ones((len(queries), self._table.shape[1]), np.float32)
         probes[:, :-1] = -2 * queries
-        block = min(BLOCKS, key=lambda size: 4 * self.count / size + k * size * width)
-        blocks = self._table.reshape(-1, block, width)
         # The k nearest points lie in the k blocks with the lowest minima.
+        members, ranks = (self._best_blocks_of_few if len(queries) <= FEW else self._best_blocks)(probes, k)
+        best = np.arange(len(queries))[:, None], _lowest(ranks, k)
+        return members[best], np.sort(ranks[best])
+
+    def _best_blocks(self, probes: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """The points in each query's k best blocks, and their ranks. Only the minima of the rest are kept."""
+        count, width = probes.shape
+        size = min(BLOCKS, key=lambda size: 4 * self.count / size + k * size * width)
+        blocks = self._table.reshape(-1, size, width)
         minima = np.empty((count, len(blocks)), np.float32)
         tile = TILE * (QUERIES // count)
         for start in range(0, len(self._table), tile):
-            products = (self._table[start : start + tile] @ probes.T).reshape(-1, block, count)
-            minima[:, start // block : (start + tile) // block] = products.min(1).T
+            products = (self._table[start : start + tile] @ probes.T).reshape(-1, size, count)
+            minima[:, start // size : (start + tile) // size] = products.min(1).T
         chosen = _lowest(minima, k)
-        ranks = np.concatenate(
-            [
-                blocks[chosen[at : at + 16]].reshape(len(chosen[at : at + 16]), -1, width)
-                @ probes[at : at + 16, :, None]
-                for at in range(0, count, 16)
-            ]
-        )[..., 0]
-        best = _lowest(ranks, k)
-        indices = np.take_along_axis(chosen, best // block, 1) * block + best % block
-        return indices, np.sort(np.take_along_axis(ranks, best, 1))
+        ranks = [
+            blocks[chosen[at : at + 16]] @ probes[at : at + 16, None, :, None] for at in range(0, count, 16)
+        ]
+        return (chosen[..., None] * size + np.arange(size)).reshape(count, -1), np.concatenate(ranks).reshape(
+            count, -1
+        )
+
+    def _best_blocks_of_few(self, probes: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """The same, keeping every rank. Blocks are interleaved, which is quickest to reduce here."""
+        count, width = probes.shape
+        tiles = self._table.reshape(-1, 1, TILE, width)
+        ranks = (tiles @ probes[:, :, None]).swapaxes(0, 1).reshape(count, 16, -1)
+        members = (_lowest(ranks.min(1), k)[..., None] + np.arange(16) * ranks.shape[2]).reshape(count, -1)
+        return members, ranks.reshape(count, -1)[np.arange(count)[:, None], members]
 
     def _measure(self, queries: np.ndarray, candidates: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-        """The k nearest of each query's candidates by plain subtraction, which gives equal points equal distances."""
+        """The k nearest of each query's candidates by subtraction, so that equal points tie exactly."""
         offsets = self.points[candidates]
         offsets -= queries[:, None]
         squared = np.einsum("nkd,nkd->nk", offsets, offsets)
-        # Floats that aren't negative sort as their bits do, so one integer sort orders by distance, then index.
+        # Floats from 0 up sort as their bits do, so one integer sort orders by distance, then index.
         keys = np.sort(squared.view(np.int32).astype(np.int64) << 32 | candidates)[:, :k]
         return keys & 0xFFFFFFFF, (keys >> 32).astype(np.int32).view(np.float32)
 

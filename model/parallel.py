@@ -24,7 +24,7 @@ np.empty(30 << 20, np.uint8)
 
 
 def in_batches(work: Callable[[slice], T], count: int, size: int, progress: Progress = silent) -> Iterator[T]:
-    """Yield `work(rows)`, in order, for slices of `size` that cover `count` rows (one empty slice for none)."""
+    """Yield `work(rows)`, in order, for slices of `size` that cover `count` rows; at least one."""
     batches = [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
     if len(batches) == 1:
         yield work(batches[0])

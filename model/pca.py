@@ -26,7 +26,7 @@ class PCA:
     def fit(cls, rows: np.ndarray, progress: Progress = silent) -> "PCA":
         """Fit (n, d) rows by the eigenvectors of their covariance, which is far quicker than an SVD."""
         count, width = rows.shape
-        # Products about a point near the mean lose nothing in float32, and need no pass to find the mean first.
+        # Products about a point near the mean lose nothing in float32, and need no pass to find it.
         pivot = rows[:: max(count // 256, 1)].mean(0).astype(np.float32)
 
         def moments(batch: slice) -> tuple[np.ndarray, np.ndarray]:

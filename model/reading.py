@@ -45,8 +45,8 @@ class Reading:
     """One for each digit and `?` of the text, in its order."""
 
 
-def read_drawing(recognizer: Recognizer, drawing: Drawing) -> Reading:
-    judge = _Judge(recognizer, DrawnPage, _last_drawing.get(recognizer, {}))
+def read_drawing(recognizer: Recognizer, drawing: Drawing, progress: Progress = silent) -> Reading:
+    judge = _Judge(recognizer, DrawnPage, _last_drawing.get(recognizer, {}), progress)
     (reading,) = _read([DrawnPage(drawing)], judge)
     _last_drawing[recognizer] = judge.verdicts
     return reading

@@ -23,7 +23,7 @@ FALL_OFF = 8
 
 
 class Recognizer:
-    """A trained space, read with one choice of components and k. It never changes, so threads can share it."""
+    """A trained space, read with one choice of components and k. It never changes, so threads share it."""
 
     def __init__(self, space: Space, settings: Settings) -> None:
         self.space = space
@@ -43,7 +43,7 @@ class Recognizer:
             scores = self.space.pca.project(features, self.components)
             shortlist = self.index.nearest(scores, max(SHORTLIST, self.k))
             offsets = self.space.offsets(features, shortlist.indices)
-            near = shortlist if self._classic else self._refine(offsets, shortlist.indices)
+            near = shortlist if self._classic else self._refine(features, offsets, shortlist.indices)
             shares, votes = self._vote(near, self.k)
             labels = votes.argmax(1)
             strangeness = gate.strangeness(shortlist.indices, offsets)
@@ -65,10 +65,10 @@ class Recognizer:
                 for i, glyph in enumerate(glyphs[rows])
             ]
 
-        return [verdict for batch in in_batches(work, len(glyphs), QUERIES // 4) for verdict in batch]
+        return [verdict for batch in in_batches(work, len(glyphs), QUERIES // 8) for verdict in batch]
 
     def classify(self, glyphs: np.ndarray, progress: Progress = silent) -> np.ndarray:
-        """(n, 28, 28) glyphs → (n,) the labels that `explain` gives, without reasons and with none refused."""
+        """(n, 28, 28) glyphs → (n,) the labels that `explain` gives, with none refused."""
         return map_rows(
             lambda batch: self.labels_by_k(extract(self.space.preset, batch), [self.k])[0],
             glyphs,
@@ -88,7 +88,9 @@ class Recognizer:
             split = (labels != labels[:, :1]).any(1)
             near = Nearest(near.indices[split], near.distances[split])
             if not self._classic:
-                near = self._refine(self.space.offsets(batch[split], near.indices), near.indices)
+                near = self._refine(
+                    batch[split], self.space.offsets(batch[split], near.indices), near.indices
+                )
             answers[split] = np.transpose([self._vote(near, k)[1].argmax(1) for k in ks])
             return answers
 
@@ -99,8 +101,10 @@ class Recognizer:
         _ = self._gate, self._places
         return self
 
-    def _refine(self, offsets: np.ndarray, indices: np.ndarray) -> Nearest:
-        squared = tolerant(offsets, self.space.digits.labels[indices]) * self.space.crowding[indices]
+    def _refine(self, features: np.ndarray, offsets: np.ndarray, indices: np.ndarray) -> Nearest:
+        squared = (
+            tolerant(features, offsets, self.space.digits.labels[indices]) * self.space.crowding[indices]
+        )
         order = np.lexsort((indices, squared))
         return Nearest(np.take_along_axis(indices, order, 1), np.sqrt(np.take_along_axis(squared, order, 1)))
 
@@ -138,7 +142,7 @@ class Recognizer:
 
 
 def closeness(distances: np.ndarray) -> np.ndarray:
-    """Weights for (n, k) ascending distances: 1 for the nearest. An exact copy leaves the others next to none."""
+    """Weights for (n, k) ascending distances: 1 for the nearest. An exact copy takes nearly all."""
     return ((distances[:, :1] + 1e-3) / (distances + 1e-3)) ** FALL_OFF
 
 

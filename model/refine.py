@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from model.features import DIRECTIONS, GRID
 from model.parallel import in_batches
 from model.pca import PCA
 
-# Differences along the ways in which like digits vary are forgiven, once that variation's squared size
-# passes this. Less forgives more, until a 4 can bend into a 9.
-TOLERANCE = 50_000
+# A difference is half forgiven where a bend, or the variation among like digits, has this squared size.
+# Less forgives more, until a 4 can bend into a 9.
+BENDING, VARYING = 7_700, 50_000
 # Distances to a digit shrink with this power of its elbow room. More lets outliers capture their neighbours.
 ROOM_POWER = 0.35
 # Elbow room is measured on this many components, to this many digits, in cells of at most this many.
@@ -19,21 +20,34 @@ CELL = 1024
 NEWCOMER_CROWDING = (0.33, 0.85)
 NOVEL = 1.4
 
+# A bend shifts one of 4×4 soft patches of the grid, down or across.
+_STEP = np.transpose(np.gradient(np.eye(GRID), axis=0))
+_SLOPES = np.stack([np.kron(_STEP, np.eye(GRID)), np.kron(np.eye(GRID), _STEP)], dtype=np.float32)
+_BUMPS = np.exp(-(((np.arange(GRID) - np.linspace(0, GRID - 1, 4)[:, None]) / 1.3) ** 2) / 2)
+_PATCHES = np.kron(_BUMPS, _BUMPS).round(4).astype(np.float32)
 
-def tolerant(offsets: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Squared distances (n, s) from n glyphs to their shortlists, which lie at `offsets` (n, s, d) from them.
 
-    Shortlisted digits of one label differ only by handwriting, so the directions in which they differ from
-    each other count for less: a local Mahalanobis distance, after Hastie and Tibshirani's DANN.
-    Woodbury's identity keeps the work to s×s matrices.
+def tolerant(features: np.ndarray, offsets: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Squared distances (n, s) from (n, d) features to their shortlists, at `offsets` (n, s, d) from them.
+
+    Two kinds of difference count for less: those that bending the glyph a little would make (a tangent
+    distance), and those in which shortlisted digits of one label differ from each other (a local
+    Mahalanobis distance). Woodbury's identity keeps the work to s×s matrices.
     """
-    identity = np.eye(labels.shape[1])
+    count, width = features.shape
+    planes = features.astype(np.float32).reshape(count, 1, DIRECTIONS, GRID * GRID)
+    bends = ((planes @ _SLOPES)[:, :, None] * _PATCHES[:, None]).reshape(count, 2 * len(_PATCHES), width)
+    gram = _forgive((offsets @ offsets.mT).astype(float), bends @ offsets.mT, bends @ bends.mT, BENDING)
+
     alike = labels[:, :, None] == labels[:, None, :]
-    centring = identity - alike / alike.sum(2, keepdims=True)
-    gram = (offsets @ offsets.mT).astype(float)
+    centring = np.eye(labels.shape[1]) - alike / alike.sum(2, keepdims=True)
     along = centring @ gram
-    forgiven = along * np.linalg.solve(along @ centring + TOLERANCE * identity, along)
-    return (np.einsum("nii->ni", gram) - forgiven.sum(1)).clip(0)
+    return np.einsum("nii->ni", _forgive(gram, along, along @ centring, VARYING)).clip(0)
+
+
+def _forgive(gram: np.ndarray, along: np.ndarray, ways: np.ndarray, stiffness: float) -> np.ndarray:
+    """The offsets' products with each other, less what lies `along` some directions, whose own are `ways`."""
+    return gram - along.mT @ np.linalg.solve(ways + stiffness * np.eye(ways.shape[1]), along)
 
 
 def crowding(pca: PCA, features: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from model.data.digits import Digits
+from model.data.digits import Digits, Origin
 from model.features import extract, straighten
 from model.ink.glyphs import SIDE
 from model.pca import PCA
@@ -13,7 +13,9 @@ from model.refine import crowding, newcomers_crowding
 from model.settings import Preset
 
 # Eigen-images are averages over about this many digits. More are smoother, and slower to train.
-PICTURE_SAMPLE = 8000
+PICTURE_SAMPLE = 6000
+# In a close call a real digit beats a generated one. More favours American habits over the rest.
+GENERATED_HANDICAP = 1.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class Space:
     eigenimages: np.ndarray
     """(m, 28, 28): how the picture changes for one unit of each component's score."""
     letters: np.ndarray
-    """(l, d) the features of glyphs that are known to be no digits. They never vote, and there may be none."""
+    """(l, d) the features of glyphs that are no digits. They never vote, and there may be none."""
 
     @classmethod
     def fit(
@@ -44,6 +46,7 @@ class Space:
             mean, images, factors = pca.mean, pca.components, np.ones(len(digits), np.float32)
         else:
             factors = crowding(pca, features)
+            factors[digits.origins == Origin.GENERATED] *= GENERATED_HANDICAP
             # Features have no picture of their own, so regress the straightened pixels on each score.
             sample = slice(None, None, max(len(digits) // PICTURE_SAMPLE, 1))
             pixels = straighten(digits.glyphs[sample]).reshape(-1, SIDE * SIDE)

@@ -18,7 +18,7 @@ def uses_taught(preset: Preset, own_data: bool) -> bool:
 
 
 def train(preset: Preset, digits: Digits | None = None, progress: Progress = silent) -> Space:
-    """Learn from `digits` alone; without them, from MNIST's training set and, for `default`, generated styles."""
+    """Learn from `digits` alone; or else from MNIST's training set and, for `default`, generated styles."""
     if digits is not None and not len(digits):
         raise InputError("there are no digits to train on")
 

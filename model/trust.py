@@ -8,18 +8,20 @@ from model.parallel import map_rows
 from model.settings import Preset
 from model.space import Space
 
-# Handwriting adds flourishes to a digit, while a letter lacks some of its strokes: extra edge counts for less.
+# Handwriting adds flourishes to a digit, while a letter lacks some of its strokes. So extra edge counts less.
 EXTRA = {Preset.DEFAULT: 0.25, Preset.CLASSIC: 1.0}
 # Remoteness is a mean over this many digits, so that one odd digit can't vouch for a scribble.
 WITNESSES = 3
 # This many training digits show how remote a digit is from the rest, as a rule. More is steadier, and slower.
 PROBES = 256
-# Refusal begins at this multiple of the probes' 90th percentile. Less refuses more scribbles, and more digits.
+# Refusal begins at this multiple of the probes' 90th percentile.
+# Less refuses more scribbles, and more digits.
 MARGIN = 1.95
 # Without generated styles, a stranger's digits lie further out.
 UNSTYLED_MARGIN = {Preset.DEFAULT: 2.5, Preset.CLASSIC: 1.7}
 # Letters are far fewer than digits, so they count as this much nearer. Less refuses more of both.
 LETTER_NEARNESS = 0.88
+LETTER_COMPONENTS = 48
 # Log-odds of being right: for the vote's lead, for strangeness, and a constant. From a logistic regression on
 # held-out MNIST training digits and half of the pen writers, with the constant lowered to err towards doubt.
 ODDS = {Preset.DEFAULT: (0.85, -1.0, 1.0), Preset.CLASSIC: (0.95, -0.9, 0.2)}
@@ -31,7 +33,9 @@ class Gate:
     def __init__(self, space: Space, index: Index, shortlist: int) -> None:
         """The scale comes from real training digits, each left out of its own `shortlist` in the `index`."""
         self._space = space
-        self._letters = Index(space.letters) if len(space.letters) else None
+        self._letters = (
+            Index(space.pca.project(space.letters, LETTER_COMPONENTS)) if len(space.letters) else None
+        )
 
         def usual(rows: np.ndarray) -> np.ndarray:
             others = index.nearest(index.points[rows], shortlist + 1).indices
@@ -56,8 +60,8 @@ class Gate:
         """(n,) the same among the letters; infinite where the `nearest` digit is one that the user taught."""
         if not self._letters:
             return np.full(len(features), np.inf)
-        points = features.astype(np.float32)
-        offsets = self._letters.points[self._letters.nearest(points, 2 * WITNESSES).indices] - points[:, None]
+        like = self._letters.nearest(self._space.pca.project(features, LETTER_COMPONENTS), 3 * WITNESSES)
+        offsets = self._space.letters[like.indices] - features[:, None].astype(np.float32)
         strangeness = LETTER_NEARNESS * _remoteness(self._unlikeness(offsets)) / self._limit
         return np.where(self._space.digits.origins[nearest] == Origin.TAUGHT, np.inf, strangeness)
 

@@ -121,4 +121,4 @@ def _read(recognizer: Recognizer, content: Content, progress: Progress) -> Readi
         # A ready glyph is its own ink, which teaching stores as it is.
         mark = Mark((0, 0, SIDE, SIDE), verdict, content.glyph)  # type: ignore[arg-type]
         return Reading(verdict.text, (mark,))
-    return read_drawing(recognizer, [stroke.points for stroke in content])
+    return read_drawing(recognizer, [stroke.points for stroke in content], progress)

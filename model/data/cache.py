@@ -48,7 +48,7 @@ def digest(parts: Iterable[str | bytes | np.ndarray]) -> str:
 
 @cache
 def _code() -> str:
-    """Stands for all that shapes an entry besides its key, so that no version number has to be kept in step."""
+    """Stands for all that shapes an entry besides its key, with no version number to keep in step."""
     sources = [*sorted((ROOT / "model").rglob("*.py")), *sorted(RESOURCES.glob("*.toml"))]
     return digest(path.read_bytes() for path in sources)
 

@@ -79,12 +79,12 @@ class Style:
         points = _distort(self.points, count, random)
         mouse = (random.random(count) < MOUSE)[:, None, None]
         curves = np.where(mouse, self.angular @ points, self.smooth @ points)
-        curves += mouse * random.normal(0, TREMOR, curves.shape)
         chosen = (
             random.integers(self.choices, size=(count, len(self.choices)))[:, self.part] == self.alternative
         )
         owners, samples = np.nonzero(chosen)
-        return ink(curves[chosen], self.lifts[samples], owners, random.uniform(*PENS, count))
+        tremor = mouse[owners, 0] * random.normal(0, TREMOR, (len(owners), 2))
+        return ink(curves[chosen] + tremor, self.lifts[samples], owners, random.uniform(*PENS, count))
 
 
 def generate(count: int = COUNT, seed: int = 0, progress: Progress = silent) -> Digits:

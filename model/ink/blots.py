@@ -13,7 +13,8 @@ from model.ink.glyphs import BOX, PEN, SIDE, centre
 from model.ink.paper import darkness
 from model.ink.pictures import WORKING_PIXELS, opaque
 from model.ink.pieces import Piece, joined
-from model.ink.rules import EIGHT_WAYS, erase_rules
+from model.ink.rules import erase_rules
+from model.ink.straight_lines import EIGHT_WAYS
 
 # Smaller pictures are enlarged to this, so that a stroke is more than one pixel wide.
 SMALLEST = 64
@@ -48,9 +49,14 @@ class Blot:
     darkness: float
     """The share of the paper's light that it takes, 0 to 1."""
 
+    @property
+    def places(self) -> np.ndarray:
+        """Its pixels' middles, as x + iy."""
+        return self.columns + 1j * self.rows + (0.5 + 0.5j)
+
     @cached_property
     def piece(self) -> Piece:
-        return Piece.of((self,), np.stack([self.columns, self.rows], 1) + 0.5)
+        return Piece.of(None, self.places)
 
     def __getitem__(self, pixels: np.ndarray) -> "Blot":
         return Blot(self.rows[pixels], self.columns[pixels], self.cover[pixels], self.at_edge, self.darkness)
@@ -75,7 +81,7 @@ def find_blots(picture: Image.Image) -> Sheet:
     blots = _blots(picture.reduce(factor), least=2)
     if blots:
         # Writing that is lost in a large page deserves a closer look.
-        ink = joined(blot.piece for blot in blots)
+        ink = joined([blot.piece for blot in blots])
         margin = ink.size / 2 + 20
         corners = (
             np.array([ink.left - margin, ink.top - margin, ink.right + margin, ink.bottom + margin]) * factor
@@ -131,11 +137,11 @@ def _split(ink: np.ndarray, mark: np.ndarray, box: tuple[slice, ...]) -> Iterato
             at_edge = sum(
                 np.count_nonzero(at % (side - 1) == 0) for at, side in zip(places, ink.shape, strict=True)
             )
-            yield Blot(*places, cover[rows, columns], at_edge, float(min(darkest, peak)))
+            yield Blot(*places, cover[rows, columns], int(at_edge), float(min(darkest, peak)))
 
 
 def cut_out(blots: Sequence[Blot], angle: float = 0) -> Image.Image:
-    """The blots alone, light on black and cropped tight, as they lie once a page tilted by `angle` is straight."""
+    """The blots alone, light on black and cropped tight, with the page's tilt of `angle` undone."""
     rows, columns, cover = (
         np.concatenate(part) for part in zip(*((b.rows, b.columns, b.cover) for b in blots), strict=True)
     )
@@ -156,7 +162,9 @@ def frame(ink: Image.Image) -> np.ndarray:
     width, height = (max(round(side * scale), 1) for side in ink.size)
     fine = np.zeros((SIDE * FINE, SIDE * FINE), np.float32)
     left, top = ((SIDE * FINE - side + growth % 2) // 2 for side in (width, height))
-    fine[top : top + height, left : left + width] = ink.resize((width, height), Image.Resampling.BILINEAR)
+    fine[top : top + height, left : left + width] = np.asarray(
+        ink.resize((width, height), Image.Resampling.BILINEAR)
+    )
     if growth:
         fine = ndimage.maximum_filter(fine, growth + 1)
     glyph = np.asarray(Image.fromarray(fine).reduce(FINE))

@@ -21,4 +21,4 @@ def centre(glyphs: np.ndarray) -> np.ndarray:
         corners.append(np.rint(mass - CENTRE).astype(int) + margin)
     padded = np.zeros((len(glyphs), 2 * SIDE, 2 * SIDE), glyphs.dtype)
     padded[:, margin:-margin, margin:-margin] = glyphs
-    return sliding_window_view(padded, (SIDE, SIDE), (1, 2))[np.arange(len(glyphs)), corners[0], corners[1]]  # type: ignore[call-overload]
+    return sliding_window_view(padded, (SIDE, SIDE), (1, 2))[np.arange(len(glyphs)), corners[0], corners[1]]

@@ -1,10 +1,10 @@
-"""Which pieces of a line make up each character: the cheapest split, by geometry and the recognizer's distances.
+"""Which pieces of a line make up each character: the cheapest split, by shape and by the recognizer.
 
 Costs are on the scale of `Verdict.strangeness`, and lengths are in heights of the line.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -18,15 +18,17 @@ TOUCH = 0.06
 # A piece this small is a point, a crumb of a digit if this near to other ink, or a speck.
 TINY = 0.2
 CRUMB = 0.12
-# No character is wider than this, has a blank this wide in it, or is made of more pieces.
+# A low piece wider than this is underlining.
 WIDEST = 2.2
+# Pieces are not joined past this width, across a blank this wide, or in greater number.
+WIDEST_JOINED = 1.7
 WIDEST_BLANK = 0.35
 MOST_PIECES = 7
 
 # However strange, a mark costs at most this, so that a letter stays one "?" instead of falling into 1s.
 STRANGEST = 1.25
 # And at least this, since any straight stroke makes a perfect 1.
-PLAINEST = 0.2
+PLAINEST = 0.27
 # A letter costs this much more than as good a digit.
 LETTER = 0.2
 # Taken off for each digit, since even a good one is a little strange. More splits digits; less merges them.
@@ -35,12 +37,12 @@ DIGIT = 0.3
 PARTING = 0.22
 SHARING = 3.0
 # For cutting through a blot.
-CUTTING = 0.2
-# Most letters can be cut into 1s and poor digits, so these cost more when cut out.
-CUT_ONE, CUT_DOUBT = 0.3, 1.0
+CUTTING = 0.17
+# Nearly anything can be cut into 1s and non-digits, so these cost this much more when cut out.
+CUT_ONE = 0.3
 # For each unit of blank inside a character, of width past the usual, and of height short of the usual.
 BLANK = 1.9
-WIDE, TOO_WIDE = 0.95, 1.2
+WIDE, TOO_WIDE = 0.95, 1.4
 LOW, TOO_LOW = 0.75, 2.0
 SIGNS = {".": 0.0, ",": 0.1, "-": 0.1}
 # For a sign that no digit follows.
@@ -72,7 +74,11 @@ def guesses(line: Line) -> list[Guess]:
     """Every plausible character in the line, ordered by where it stops."""
     unit = line.height
     pieces = _clumps(line)
-    cuts = [False, *(bool(one.cut_from & other.cut_from) for one, other in pairwise(pieces)), False]
+    cuts = [
+        False,
+        *(bool(one.cut_from) and one.cut_from is other.cut_from for one, other in pairwise(pieces)),
+        False,
+    ]
     found = []
     for stop, last in enumerate(pieces, 1):
         parting = (
@@ -92,7 +98,7 @@ def guesses(line: Line) -> list[Guess]:
             if start < stop - 1:
                 blank = max(blank, -pieces[start].overlap(whole) / unit)
                 whole = joined([pieces[start], whole])
-                if whole.width > WIDEST * max(unit, whole.height) or blank > WIDEST_BLANK:
+                if whole.width > WIDEST_JOINED * max(unit, whole.height) or blank > WIDEST_BLANK:
                     break
             shape = TOO_WIDE * max(whole.width / max(unit, whole.height) - WIDE, 0)
             shape += TOO_LOW * max(LOW - whole.height / unit, 0)
@@ -117,10 +123,7 @@ def cheapest(options: list[Guess], verdict: Callable[[Piece], Verdict]) -> list[
         if guess.sign is None:
             judged = verdict(guess.piece)
             cost += min(max(min(judged.strangeness, judged.as_letter + LETTER), PLAINEST), STRANGEST)
-            if guess.cut:
-                cost += CUT_ONE * (judged.label == 1 or not judged.accepted) + CUT_DOUBT * max(
-                    judged.strangeness - 0.5, 0
-                )
+            cost += CUT_ONE * (guess.cut and (judged.label == 1 or not judged.accepted))
         if guess.stop not in best or cost < best[guess.stop][0]:
             best[guess.stop] = cost, guess
     chosen, stop = [], max(best)
@@ -158,13 +161,13 @@ def _clumps(line: Line) -> list[Piece]:
         near = [number for number, clump in enumerate(clumps) if clump.within(crumb, CRUMB * unit)]
         if near:
             number = min(near, key=lambda number: clumps[number].gap(crumb))
-            clumps[number] = replace(joined([clumps[number], crumb]), cut_from=clumps[number].cut_from)
+            clumps[number] = joined([clumps[number], crumb], clumps[number].cut_from)
     return clumps
 
 
 def _parting(before: list[Piece], after: list[Piece], unit: float) -> float:
     """The cost of ending a character between these pieces."""
-    pairs = [(one, other) for one in before for other in after]
+    pairs = [(one, other) for one in before for other in after if other.left - one.right < TOUCH * unit]
     shared = max(
         (one.overlap(other) for one, other in pairs if min(one.size, other.size) > TINY * unit), default=0
     )
@@ -206,5 +209,5 @@ def _sign(piece: Piece, line: Line) -> str:
 
 def _encloses(digit: Piece, piece: Piece, unit: float) -> bool:
     """Whether the digit has ink to both sides of the piece, at about its height."""
-    level = digit.points[np.abs(digit.points[:, 1] - piece.y) < piece.height / 2 + 0.2 * unit, 0]
+    level = digit.places.real[np.abs(digit.places.imag - piece.y) < piece.height / 2 + 0.2 * unit]
     return len(level) > 0 and level.min() < piece.x < level.max()

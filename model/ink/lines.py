@@ -11,7 +11,8 @@ from model.ink.pieces import Piece, joined, skew, typical
 TALL = 0.5
 # Lines are traced through pieces this high: lower ones may be the upper or lower half of a digit.
 GUIDE = 0.7
-# A piece joins a line whose middle is within this of its own. More follows wavier lines, and mixes close ones.
+# A piece joins a line whose middle is within this of its own.
+# More follows wavier lines, and mixes close ones.
 WAVER = 0.6
 # A low piece further than this from all others is a speck, or starts smaller writing if it is this high.
 REACH = 1.5
@@ -89,7 +90,7 @@ def _nearest_rows(
 ) -> tuple[list[list[Piece]], list[Piece]]:
     """The low pieces that go with each row, and those that go with none."""
     extras: list[list[Piece]] = [[] for _ in rows]
-    strays = []
+    strays: list[Piece] = []
     owners = [number for number, row in enumerate(rows) for _ in row]
     left, top, right, bottom = np.array([(p.left, p.top, p.right, p.bottom) for row in rows for p in row]).T
     for piece in low:

@@ -15,6 +15,9 @@ from model.verdict import Verdict
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+# Between pen moves, this many strokes keep what was worked out about them.
+STROKES_KEPT = 256
+
 Box = tuple[float, float, float, float]
 """x, y, width, height: in the drawing's units, or in the picture's pixels."""
 Judge = Callable[[Sequence[Piece]], list[Verdict]]
@@ -59,25 +62,34 @@ class DrawnPage(Page):
 
 def _clumps(strokes: list[Piece]) -> list[Piece]:
     """Join strokes that meet and stand over one another, as neighbouring digits never do."""
-    clumps: list[Piece] = []
-    for stroke in strokes:
-        for clump in clumps[::-1]:
-            size, narrower = max(clump.size, stroke.size), min(clump.width, stroke.width)
-            if clump.overlap(stroke) > max(0.7 * narrower, 0.2 * size) and clump.within(stroke, 0.05 * size):
-                clumps.remove(clump)
-                stroke = joined([clump, stroke])
-        clumps.append(stroke)
-    return clumps
+    done: list[Piece] = []
+    open_: list[Piece] = []
+    for stroke in sorted(strokes, key=lambda stroke: stroke.left):
+        done += [clump for clump in open_ if clump.right < stroke.left]
+        open_ = [clump for clump in open_ if clump.right >= stroke.left]
+        for clump in open_[::-1]:
+            if both := _as_one(clump, stroke):
+                open_.remove(clump)
+                stroke = both
+        open_.append(stroke)
+    return done + open_
+
+
+@lru_cache(STROKES_KEPT)
+def _as_one(one: Piece, other: Piece) -> Piece | None:
+    size, narrower = max(one.size, other.size), min(one.width, other.width)
+    stacked = one.overlap(other) > max(0.7 * narrower, 0.2 * size)
+    return joined([one, other]) if stacked and one.within(other, 0.05 * size) else None
 
 
 def _strokes(piece: Piece) -> Drawing:
     return [np.frombuffer(cast(bytes, part)).reshape(-1, 2) for part in piece.parts]
 
 
-@lru_cache(256)
+@lru_cache(STROKES_KEPT)
 def _piece(stroke: bytes) -> Piece:
     points = np.frombuffer(stroke).reshape(-1, 2)
     places = points.view(complex)[:, 0]
     along = np.append(0, np.abs(np.diff(places)).cumsum())
     even = np.interp(np.linspace(0, along[-1], SAMPLES // 2), along, places)
-    return Piece((stroke,), even.view(float).reshape(-1, 2), *points.min(0).tolist(), *points.max(0).tolist())
+    return Piece((stroke,), even, [*points.min(0).tolist(), *points.max(0).tolist()])

@@ -11,9 +11,10 @@ WINDOWS = (0.02, 0.04, 0.08, 0.16, 0.32, 0.64)
 # The smallest window is taken that finds this share of the edges that the widest finds.
 # More copes with thicker pens beside thin ones; less keeps shadows out.
 ENOUGH = 0.85
-# A change of this share of the picture's range is a step. Writing is fine if, away from the steps, narrow marks
-# hold this share of all edges. Less finds fainter pencil on a table, and takes noise beside bold ink for writing.
+# A change of this share of the picture's range is a step.
 STEP = 0.4
+# Writing is fine if, away from the steps, narrow marks hold this share of all edges.
+# Less finds fainter pencil on a table, and takes noise beside bold ink for writing.
 FINE_WRITING = 0.006
 # A picture is taken for a clean drawing if this share of it is of its darkest or its lightest tone.
 TWO_TONE = 0.85
@@ -24,7 +25,7 @@ DARKEST_PAPER = 0.25
 
 
 def darkness(picture: Image.Image) -> tuple[np.ndarray, float]:
-    """How much of the paper's light each pixel of an L or RGB picture lacks, 0 to 1; and the noise in that."""
+    """The share of the paper's light that each pixel of an L or RGB picture lacks; and its noise."""
     factor = -(-max(picture.size) // THUMBNAIL)
     grey = _grey(picture, factor)
     light_on_dark, window = _survey(np.asarray(grey.reduce(factor), np.float32))

@@ -38,7 +38,7 @@ class PicturedPage(Page):
 
     def box(self, piece: Piece) -> Box:
         whole, scale, (x, y) = (
-            joined(blot.piece for blot in _blots(piece)),
+            joined([blot.piece for blot in _blots(piece)]),
             self._sheet.scale,
             self._sheet.origin,
         )
@@ -89,15 +89,13 @@ class PicturedPage(Page):
         result = []
         for piece in pieces:
             if piece in suspects:
-                parts = map(self._piece, slices(_blots(piece)[0], height))
-                result += [replace(part, cut_from=frozenset(piece.parts)) for part in parts]
+                result += [self._piece(part, piece) for part in slices(_blots(piece)[0], height)]
             else:
                 result.append(piece)
         return result
 
-    def _piece(self, blot: Blot) -> Piece:
-        places = (blot.columns + 0.5 + 1j * (blot.rows + 0.5)) * np.exp(-1j * self._angle)
-        return Piece.of(((blot, self._angle),), places.view(float).reshape(-1, 2))
+    def _piece(self, blot: Blot, cut_from: Piece | None = None) -> Piece:
+        return Piece.of((blot, self._angle), blot.places * np.exp(-1j * self._angle), cut_from)
 
 
 def _without_dust(line: Line) -> list[Piece]:

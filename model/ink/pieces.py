@@ -1,8 +1,7 @@
 """The pieces that digits are put together from: pen strokes, or blots of ink in a picture."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -12,44 +11,32 @@ SAMPLES = 96
 TILT = np.radians(17)
 
 
-@dataclass(frozen=True, eq=False)
 class Piece:
-    parts: tuple[Hashable, ...]
-    """The strokes or blots that it stands for."""
-    points: np.ndarray
-    """(n, 2) x and y of places on its ink."""
-    left: float
-    top: float
-    right: float
-    bottom: float
-    cut_from: frozenset[Hashable] = frozenset()
-    """The parts that it is a slice of, if any."""
+    """Never changes. Many are made for each pen move, so its measures are plain attributes."""
+
+    def __init__(
+        self,
+        parts: tuple[Hashable, ...],
+        places: np.ndarray,
+        corners: Sequence[float],
+        cut_from: Hashable = None,
+    ) -> None:
+        self.parts = parts
+        """The strokes or blots that it stands for."""
+        self.places = places
+        """(n,) some places on its ink, as x + iy."""
+        self.cut_from = cut_from
+        """What it is a slice of, if anything."""
+        self.left, self.top, self.right, self.bottom = corners
+        self.width, self.height = self.right - self.left, self.bottom - self.top
+        self.size = max(self.width, self.height)
+        self.x, self.y = (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
     @classmethod
-    def of(cls, parts: tuple[Hashable, ...], points: np.ndarray) -> "Piece":
-        return cls(
-            parts, points[:: -(-len(points) // SAMPLES)], *points.min(0).tolist(), *points.max(0).tolist()
-        )
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.bottom - self.top
-
-    @property
-    def size(self) -> float:
-        return max(self.width, self.height)
-
-    @property
-    def x(self) -> float:
-        return (self.left + self.right) / 2
-
-    @property
-    def y(self) -> float:
-        return (self.top + self.bottom) / 2
+    def of(cls, part: Hashable, places: np.ndarray, cut_from: Hashable = None) -> "Piece":
+        """From all the places on its ink."""
+        corners = [float(end(axis)) for end in (np.min, np.max) for axis in (places.real, places.imag)]
+        return cls((part,), places[:: -(-len(places) // SAMPLES)].copy(), corners, cut_from)
 
     def overlap(self, other: "Piece") -> float:
         """How much width the two share; negative, the blank between them."""
@@ -57,37 +44,37 @@ class Piece:
 
     def box_gap(self, other: "Piece") -> float:
         """The distance between the two boxes, which `gap` is never below."""
-        return max(-self.overlap(other), self.top - other.bottom, other.top - self.bottom, 0)
+        return max(
+            self.left - other.right,
+            other.left - self.right,
+            self.top - other.bottom,
+            other.top - self.bottom,
+            0,
+        )
 
     def gap(self, other: "Piece") -> float:
         """The distance between the two inks."""
-        return float(np.abs(self._places[:, None] - other._places).min())
+        return float(np.abs(self.places[:, None] - other.places).min())
 
     def within(self, other: "Piece", distance: float) -> bool:
         return self.box_gap(other) <= distance and self.gap(other) <= distance
 
-    @cached_property
-    def _places(self) -> np.ndarray:
-        return self.points[:, 0] + 1j * self.points[:, 1]
 
-
-def joined(pieces: Iterable[Piece]) -> Piece:
-    first, *others = every = list(pieces)
-    if not others:
-        return first
-    points = np.concatenate([piece.points for piece in every])
+def joined(pieces: Sequence[Piece], cut_from: Hashable = None) -> Piece:
+    if len(pieces) == 1:
+        return pieces[0]
+    places = np.concatenate([piece.places for piece in pieces])
+    lefts, tops, rights, bottoms = zip(*[(p.left, p.top, p.right, p.bottom) for p in pieces], strict=True)
     return Piece(
-        tuple(part for piece in every for part in piece.parts),
-        points[:: -(-len(points) // (3 * SAMPLES))],
-        min(piece.left for piece in every),
-        min(piece.top for piece in every),
-        max(piece.right for piece in every),
-        max(piece.bottom for piece in every),
+        tuple(chain.from_iterable([piece.parts for piece in pieces])),
+        places[:: -(-len(places) // (3 * SAMPLES))],
+        (min(lefts), min(tops), max(rights), max(bottoms)),
+        cut_from,
     )
 
 
 def typical(heights: Iterable[float]) -> float:
-    """The height of the writing: a median in which tall pieces count for more, and specks for next to nothing."""
+    """The height of the writing: a median in which tall pieces count for more, and specks hardly."""
     ordered = np.sort(np.fromiter(heights, float))
     weights = np.cumsum(np.minimum(ordered, ordered[-min(3, len(ordered))] * 2 + ordered[-1] / 3) ** 2)
     return float(ordered[np.searchsorted(weights, weights[-1] / 2)])

@@ -36,7 +36,7 @@ def slices(blot: Blot, height: float) -> list[Blot]:
 
 
 def _paths(ink: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each cell of the last row, the cost of the cheapest path to it from the first, and its column in each row."""
+    """The cheapest path from the first row to each cell of the last: its cost, and its columns."""
     columns = np.arange(ink.shape[1])
     options = (columns + np.array([[0], [-1], [1]])).clip(0, columns[-1])
     costs, paths = ink[0], columns[None]

@@ -13,6 +13,8 @@ Drawing = Sequence[Stroke]
 
 # The pen is stamped this often along a stroke, in pixels. Wider is faster, but beads the line.
 SPACING = 0.6
+# Segments stamped at a time, which bounds the memory and how long the GIL is held.
+SEGMENTS = 4096
 
 
 def rasterise(drawings: Sequence[Drawing]) -> np.ndarray:
@@ -49,18 +51,25 @@ def ink(points: np.ndarray, lifts: np.ndarray, owners: np.ndarray, pens: np.ndar
 
     moves = np.diff(points, axis=0, append=points[-1:])
     moves[lifts] = 0
-    stamps = np.maximum(np.ceil(np.hypot(*moves.T) / SPACING).astype(int), 1)
-    segment = np.repeat(np.arange(len(points)), stamps)
-    along = (np.arange(len(segment)) - (stamps.cumsum() - stamps)[segment]) / stamps[segment]
-    x, y = (points[segment] + moves[segment] * along[:, None].astype(np.float32)).T
-
-    # Each pixel's squared distance to the nearest stamp, looked for in the square that the pen can reach.
-    reach = int(np.ceil(pens.max() + 1))
-    offsets = np.arange(reach, dtype=np.float32)[:, None]
-    columns, rows = (np.ceil(axis - reach / 2) + offsets for axis in (x, y))
-    squared = ((rows - y) ** 2)[:, None] + (columns - x) ** 2
-    pixels = ((owners[segment] * SIDE + rows.astype(int)) * SIDE)[:, None] + columns.astype(int)
     nearest = np.full(len(pens) * SIDE * SIDE, np.inf, np.float32)
-    np.minimum.at(nearest, pixels.ravel(), squared.ravel())
+    for start in range(0, len(points), SEGMENTS):
+        some = slice(start, start + SEGMENTS)
+        _stamp(nearest, points[some], moves[some], owners[some], reach=int(np.ceil(pens.max() + 1)))
     cover = (pens.astype(np.float32)[:, None, None] + 1) / 2 - np.sqrt(nearest).reshape(-1, SIDE, SIDE)
     return centre((cover.clip(0, 1) * 255).astype(np.uint8))
+
+
+def _stamp(
+    nearest: np.ndarray, points: np.ndarray, moves: np.ndarray, owners: np.ndarray, reach: int
+) -> None:
+    """Lower each pixel's squared distance to the pen, in a square of side `reach` around each stamp of it."""
+    stamps = np.maximum(np.ceil(np.hypot(*moves.T) / SPACING).astype(int), 1)
+    segment = np.repeat(np.arange(len(points)), stamps)
+    along = ((np.arange(len(segment)) - (stamps.cumsum() - stamps)[segment]) / stamps[segment]).astype(
+        np.float32
+    )
+    x, y = (points[:, axis][segment] + moves[:, axis][segment] * along for axis in (0, 1))
+    columns, rows = (np.ceil(at - reach / 2) + np.arange(reach, dtype=np.float32)[:, None] for at in (x, y))
+    squared = ((rows - y) ** 2)[:, None] + (columns - x) ** 2
+    pixels = ((owners[segment] * SIDE + rows.astype(int)) * SIDE)[:, None] + columns.astype(int)
+    np.minimum.at(nearest, pixels.ravel(), squared.ravel())
