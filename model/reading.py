@@ -115,7 +115,7 @@ def _lines(page: Page, judge: _Judge) -> list[Line]:
 def _spell(page: Page, plan: list[tuple[Line, list[Guess]]], judge: _Judge) -> Reading:
     rows, marks = [], []
     for line, options in plan:
-        characters = cheapest(options, judge.heard)
+        characters = cheapest(options, line.height, judge.heard)
         text = ""
         for guess, spaced in zip(characters, spaces(characters, line.height), strict=False):
             text += " " * spaced + (guess.sign or judge.heard(guess.piece).text)

@@ -13,14 +13,14 @@ EXTRA = {Preset.DEFAULT: 0.25, Preset.CLASSIC: 1.0}
 # Remoteness is a mean over this many digits, so that one odd digit can't vouch for a scribble.
 WITNESSES = 3
 # This many training digits show how remote a digit is from the rest, as a rule. More is steadier, and slower.
-PROBES = 256
+PROBES = 384
 # Refusal begins at this multiple of the probes' 90th percentile.
 # Less refuses more scribbles, and more digits.
 MARGIN = 1.95
 # Without generated styles, a stranger's digits lie further out.
 UNSTYLED_MARGIN = {Preset.DEFAULT: 2.5, Preset.CLASSIC: 1.7}
 # Letters are far fewer than digits, so they count as this much nearer. Less refuses more of both.
-LETTER_NEARNESS = 0.88
+LETTER_NEARNESS = 0.92
 LETTER_COMPONENTS = 48
 # Log-odds of being right: for the vote's lead, for strangeness, and a constant. From a logistic regression on
 # held-out MNIST training digits and half of the pen writers, with the constant lowered to err towards doubt.

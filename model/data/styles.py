@@ -14,7 +14,7 @@ from model.progress import Progress, silent
 
 # More cover the styles more densely, but slow training and every search.
 COUNT = 18_000
-LETTERS = 2_500
+LETTERS = 3_000
 BATCH = 256
 # Samples of the curve between two of a template's points.
 STEPS = 4
@@ -124,7 +124,7 @@ def _runs(path: str) -> list[list[str]]:
         for stretch in stroke.split("|"):
             runs.append(corner + stretch.split())
             corner = runs[-1][-1:]
-    return runs
+    return [run for run in runs if len(run) > 1]
 
 
 def _curves(run: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

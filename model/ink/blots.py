@@ -22,9 +22,9 @@ SMALLEST = 64
 ABOVE_NOISE = 6.0
 FAINTEST = 0.07
 # A blot's edge lies at this share of its darkest. Less keeps faint strokes, and clogs small loops.
-EDGE = 0.24
+EDGE = 0.19
 # Where a stroke fades, it is restored to full strength, down to this share of its blot's darkness.
-FADED = 0.45
+FADED = 0.35
 # A blot is writing if it has this share of the usual ink's darkness, or is this dark in itself.
 # Fainter ones show through from the back of the sheet.
 SHOW_THROUGH = 0.45
@@ -32,7 +32,9 @@ PLAINLY_DARK = 0.35
 # Writing less high than this, in pixels, can't be read.
 LEAST_HEIGHT = 7
 MAX_MARKS = 20_000
-# Glyphs are thickened at this many times their size.
+# Strokes are thickened to this, short of the pen since a square brush adds more on the slant.
+THINNEST = PEN - 0.3
+# That is done at this many times a glyph's size.
 FINE = 4
 
 
@@ -156,7 +158,7 @@ def cut_out(blots: Sequence[Blot], angle: float = 0) -> Image.Image:
 
 def frame(ink: Image.Image) -> np.ndarray:
     """Ink as `cut_out` gives it → a (28, 28) glyph, with thin strokes thickened to the usual pen."""
-    lacking = (PEN - pen_width(np.asarray(ink)) * BOX / max(ink.size)) * FINE
+    lacking = (THINNEST - pen_width(np.asarray(ink)) * BOX / max(ink.size)) * FINE
     growth = max(round(lacking), 0)
     scale = (BOX * FINE - growth) / max(ink.size)
     width, height = (max(round(side * scale), 1) for side in ink.size)

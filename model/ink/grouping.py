@@ -18,19 +18,19 @@ TOUCH = 0.06
 # A piece this small is a point, a crumb of a digit if this near to other ink, or a speck.
 TINY = 0.2
 CRUMB = 0.12
-# A low piece wider than this is underlining.
-WIDEST = 2.2
-# Pieces are not joined past this width, across a blank this wide, or in greater number.
+# No character is wider than this; a low piece that is, is underlining.
+WIDEST = 2.5
+# Separate pieces are not joined past this width, across a blank this wide, or in greater number.
 WIDEST_JOINED = 1.7
 WIDEST_BLANK = 0.35
-MOST_PIECES = 7
+MOST_PIECES = 9
 
 # However strange, a mark costs at most this, so that a letter stays one "?" instead of falling into 1s.
 STRANGEST = 1.25
 # And at least this, since any straight stroke makes a perfect 1.
 PLAINEST = 0.27
 # A letter costs this much more than as good a digit.
-LETTER = 0.2
+LETTER = 0.1
 # Taken off for each digit, since even a good one is a little strange. More splits digits; less merges them.
 DIGIT = 0.3
 # For parting pieces that touch, and for each unit of width that the parted pieces share.
@@ -40,10 +40,11 @@ SHARING = 3.0
 CUTTING = 0.17
 # Nearly anything can be cut into 1s and non-digits, so these cost this much more when cut out.
 CUT_ONE = 0.3
-# For each unit of blank inside a character, of width past the usual, and of height short of the usual.
+# For each unit of blank inside a character, and of height short of the usual.
 BLANK = 1.9
-WIDE, TOO_WIDE = 0.95, 1.4
 LOW, TOO_LOW = 0.75, 2.0
+# Strangeness counts this much more for each unit of width past the usual: a wide digit must be a good one.
+WIDE, TOO_WIDE = 0.9, 1.4
 SIGNS = {".": 0.0, ",": 0.1, "-": 0.1}
 # For a sign that no digit follows.
 DANGLING = 0.25
@@ -79,6 +80,13 @@ def guesses(line: Line) -> list[Guess]:
         *(bool(one.cut_from) and one.cut_from is other.cut_from for one, other in pairwise(pieces)),
         False,
     ]
+    linked = [
+        False,
+        *(
+            cut or one.overlap(other) > CRUMB * unit
+            for cut, (one, other) in zip(cuts[1:], pairwise(pieces), strict=False)
+        ),
+    ]
     found = []
     for stop, last in enumerate(pieces, 1):
         parting = (
@@ -98,10 +106,10 @@ def guesses(line: Line) -> list[Guess]:
             if start < stop - 1:
                 blank = max(blank, -pieces[start].overlap(whole) / unit)
                 whole = joined([pieces[start], whole])
-                if whole.width > WIDEST_JOINED * max(unit, whole.height) or blank > WIDEST_BLANK:
+                widest = WIDEST if all(linked[start + 1 : stop]) else WIDEST_JOINED
+                if whole.width > widest * max(unit, whole.height) or blank > WIDEST_BLANK:
                     break
-            shape = TOO_WIDE * max(whole.width / max(unit, whole.height) - WIDE, 0)
-            shape += TOO_LOW * max(LOW - whole.height / unit, 0)
+            shape = TOO_LOW * max(LOW - whole.height / unit, 0)
             if whole.height > 0.25 * unit or start == stop - 1:
                 found.append(
                     Guess(
@@ -115,14 +123,16 @@ def guesses(line: Line) -> list[Guess]:
     return found
 
 
-def cheapest(options: list[Guess], verdict: Callable[[Piece], Verdict]) -> list[Guess]:
+def cheapest(options: list[Guess], unit: float, verdict: Callable[[Piece], Verdict]) -> list[Guess]:
     """The guesses that cover the line at least cost, left to right, without the stray marks."""
     best: dict[int, tuple[float, Guess | None]] = {0: (0, None)}
     for guess in options:
         cost = best[guess.start][0] + guess.cost
         if guess.sign is None:
             judged = verdict(guess.piece)
-            cost += min(max(min(judged.strangeness, judged.as_letter + LETTER), PLAINEST), STRANGEST)
+            misfit = min(max(min(judged.strangeness, judged.as_letter + LETTER), PLAINEST), STRANGEST)
+            excess = max(guess.piece.width / max(unit, guess.piece.height) - WIDE, 0)
+            cost += misfit * (1 + TOO_WIDE * excess)
             cost += CUT_ONE * (guess.cut and (judged.label == 1 or not judged.accepted))
         if guess.stop not in best or cost < best[guess.stop][0]:
             best[guess.stop] = cost, guess

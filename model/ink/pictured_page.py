@@ -69,7 +69,7 @@ class PicturedPage(Page):
             return inner + [p for p in cut if p.height > main.height / 2 or p.within(main, main.height / 6)]
 
         def fits(piece: Piece) -> bool:
-            runs_along_edge = _blots(piece)[0].at_edge > piece.size / 2
+            runs_along_edge = _blots(piece)[0].at_edge > piece.size / 4
             sized = 0.6 * height < piece.height < (1.25 if runs_along_edge else 2) * height
             in_line = any(piece.top < digit.y < piece.bottom for digit in digits)
             return sized and (piece in accepted or (in_line and not runs_along_edge))
