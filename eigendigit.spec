@@ -27,12 +27,14 @@ OUR_MODULES = [
 LEFT_OUT = [
     *("keras", "jax", "jaxlib"),
     *("h5py", "matplotlib", "pandas", "sklearn", "rich", "pygments", "hypothesis", "pytest", "mypy"),
-    *("setuptools", "tkinter", "readline", "curses", "ssl", "pyqtgraph.opengl"),
+    *("setuptools", "tkinter", "readline", "curses", "ssl", "pyqtgraph.opengl", "PIL.ImageTk"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
-    *(
-        f"scipy.{part}"
-        for part in ("fft", "integrate", "interpolate", "optimize", "signal", "sparse", "stats")
-    ),
+    *(f"scipy.{part}" for part in ("fft", "integrate", "interpolate", "linalg", "optimize", "signal")),
+    *(f"scipy.{part}" for part in ("sparse", "spatial", "special", "stats")),
+]
+RUNTIME_HOOKS = [
+    "stand_in_for_scipy_special.py",
+    *(["restore_library_path.py"] if sys.platform == "linux" else []),
 ]
 
 analysis = Analysis(
@@ -40,7 +42,7 @@ analysis = Analysis(
     datas=[(str(ROOT / "resources"), "resources")],
     hiddenimports=OUR_MODULES,
     hookspath=[str(HOOKS)],
-    runtime_hooks=[str(HOOKS / "restore_library_path.py")] if sys.platform == "linux" else [],
+    runtime_hooks=[str(HOOKS / name) for name in RUNTIME_HOOKS],
     excludes=LEFT_OUT,
     module_collection_mode={"model": "pyz+py"},  # The cache's keys are made from the model's source.
 )
