@@ -7,6 +7,7 @@ from pathlib import Path
 from PIL.Image import Image
 
 from model.data.folders import files_in
+from model.data.source import STROKE_SUFFIXES
 from model.errors import InputError
 from model.ink.pictures import SUFFIXES, open_picture
 from model.ink.stroke_file import SUFFIX, read_batches
@@ -65,7 +66,7 @@ def read_files(
 
 def _read(source: str, recognizer: Callable[[], Recognizer], progress: Progress) -> Iterator[Result]:
     path = Path(source)
-    if path.suffix.lower() not in (SUFFIX, ".json", ".ndjson"):
+    if path.suffix.lower() not in STROKE_SUFFIXES:
         picture = open_picture(path)
         yield Result(source, read_picture(recognizer(), picture, progress), picture)
         return

@@ -75,6 +75,8 @@ def read_npz(path: Path, part: Part | None, labelled: bool, progress: Progress) 
     try:
         with zipfile.ZipFile(path) as archive:
             members = {member.lower().removesuffix(".npy"): member for member in archive.namelist()}
+            if members and all(name.endswith(".csv") for name in members):
+                raise InputError(f"{path}: this is a zip archive: unpack it, and give a CSV file from it")
             part = part or ("train" if "x_train" in members else "test")
 
             def array(name: str) -> _Array:

@@ -62,10 +62,7 @@ def find_layout(lines: list[str]) -> Layout:
         (mark for mark in ";\t|, " if counts[mark] >= PIXELS // 2), max(",;\t", key=counts.__getitem__)
     )
     rows = [(row, cells_of(line, separator)) for row, line in filled]
-    # A title is short and has words. A short row of numbers is a fault, which the parser reports.
-    start = next(
-        (i for i, (_, cells) in enumerate(rows) if len(cells) > PIXELS // 2 or _all_numbers(cells)), 0
-    )
+    start = next((i for i, (_, cells) in enumerate(rows) if not _is_title(cells)), 0)
     (row, cells), rows = rows[start], rows[start:]
     if not _is_header(cells):
         return _without_header(separator, row, rows)
@@ -91,8 +88,12 @@ def find_layout(lines: list[str]) -> Layout:
     return Layout(separator, row + 1, len(cells), pixels, labels[0] if labels else None, named=True)
 
 
-def _all_numbers(cells: list[str]) -> bool:
-    return len(cells) > 1 and all(number_in(cell) is not None for cell in cells if cell)
+def _is_title(cells: list[str]) -> bool:
+    """A title is short, and has words or is a year. A digit's row that is cut short must not pass for one."""
+    filled = [cell for cell in cells if cell]
+    words = [cell for cell in filled if number_in(cell) is None]
+    is_year = len(filled) == 1 and len(filled[0]) >= 4
+    return len(cells) <= PIXELS // 2 and (is_year or 2 * len(words) >= len(filled))
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -20,6 +20,7 @@ from model.parallel import in_batches
 from model.progress import Progress, silent, step
 
 MNIST, KERAS_MNIST = "mnist", "keras:mnist"
+STROKE_SUFFIXES = SUFFIX, ".json", ".ndjson"
 
 # What the files or folders of each part are called, in a folder that holds both.
 _PART_NAMES = {"train": "train(ing)?", "test": "test(ing)?|t10k"}
@@ -82,7 +83,7 @@ def _load(spec: str, part: Part | None, labelled: bool, progress: Progress) -> D
     elif _is_stroke_file(path):
         arrays = _read_strokes(path, labelled, progress)
     elif b"\0" in _start(path):
-        raise InputError(f"{path}: this is not UTF-8 text (CSV or strokes), an IDX file or an .npz file")
+        raise InputError(f"{path}: {_why_no_data(path)}")
     else:
         arrays = read_csv(path, labelled, progress)
     return Digits.of(arrays["glyphs"], arrays["labels"], Origin.FILE)
@@ -90,9 +91,11 @@ def _load(spec: str, part: Part | None, labelled: bool, progress: Progress) -> D
 
 def _locate(spec: str, part: Part | None) -> tuple[Path, Path | None]:
     """The file or folder to read; for IDX images, their labels too."""
+    if not spec:
+        raise InputError("the name of the data is empty: there is no such file or folder")
     path = Path(spec)
     try:
-        if spec and path.is_dir():
+        if path.is_dir():
             name = _PART_NAMES[part or "train"]
             for entry in sorted(path.iterdir()):
                 if entry.is_dir() and re.fullmatch(name, entry.name, re.I):
@@ -107,11 +110,7 @@ def _locate(spec: str, part: Part | None) -> tuple[Path, Path | None]:
         ):
             return pair[0], pair[1]
         if not path.is_file():
-            cause = (
-                "this is not an ordinary file"
-                if spec and path.exists()
-                else "there is no such file or folder"
-            )
+            cause = "this is not an ordinary file" if path.exists() else "there is no such file or folder"
             raise InputError(f"{spec}: {cause}")
         return idx_pair(path) if is_idx(_start(path)) else (path, None)
     except OSError as error:
@@ -126,7 +125,15 @@ def _start(path: Path) -> bytes:
 
 
 def _is_stroke_file(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX or _start(path).startswith(b"{")
+    return path.suffix.lower() in STROKE_SUFFIXES or _start(path).startswith(b"{")
+
+
+def _why_no_data(path: Path) -> str:
+    from model.ink.pictures import SUFFIXES
+
+    if path.suffix.lower() in SUFFIXES:
+        return f"this is a single picture: put it in a folder, as FOLDER/<label>/{path.name}, and give FOLDER"
+    return "this is not UTF-8 text (CSV or strokes), an IDX file or an .npz file"
 
 
 def _pictures(folder: Path) -> list[Path]:

@@ -75,6 +75,7 @@ FORMS = {
     "CR": lambda f: text(f, lineterminator="\r"),
     "no last line end": lambda f: text(f).rstrip(),
     "title": lambda f: "Digits, 2nd export\n\n" + text(f),
+    "title and date, no header": lambda f: "Exported,2027\n2027\n" + text(f, header=False),
     "padded title": lambda f: "2027" + "," * 784 + "\n" + text(f),
     "empty rows": lambda f: "\n" + text(f).replace("\n", "\n\n" + "," * 784 + "\n"),
     "empty last columns": lambda f: text(f).replace("\n", ",,\n"),
@@ -139,6 +140,12 @@ def test_a_fault_is_named_with_its_line(cause, header, line, long_lines, write):
 def long_lines(mnist_test):
     """Of several chunks."""
     return text(frame_of(mnist_test[:700])).splitlines()
+
+
+@pytest.mark.parametrize("first", ["7", "7,0,0,x"])
+def test_a_broken_first_row_is_not_dropped_as_a_title(first, long_lines, write):
+    with pytest.raises(InputError, match="line 1: the row must have 785 values"):
+        load_digits(write("\n".join([first, *long_lines[1:9]])), "train")
 
 
 def test_empty_lines_count_towards_a_line_number(long_lines, write):

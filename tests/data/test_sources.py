@@ -145,9 +145,20 @@ def test_a_saved_drawing_opens_exactly_as_it_was(tmp_path):
     assert [stroke.tolist() for stroke in opened] == [stroke.tolist() for stroke in drawing]
 
 
-def test_a_stroke_file_as_people_save_it_gives_the_same_digits(write):
+def test_a_lone_picture_and_kaggles_zip_archive_are_told_what_to_give_instead(digits, tmp_path):
+    Image.fromarray(digits.glyphs[0]).save(tmp_path / "seven.png")
+    with pytest.raises(InputError, match=r"single picture.*FOLDER/<label>/seven\.png"):
+        load_digits(str(tmp_path / "seven.png"), "train")
+    with zipfile.ZipFile(tmp_path / "digit-recognizer.zip", "w") as archive:
+        archive.writestr("train.csv", "label")
+    with pytest.raises(InputError, match="zip archive: unpack it"):
+        load_digits(str(tmp_path / "digit-recognizer.zip"), "train")
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.NDJSON"])
+def test_a_stroke_file_as_people_save_it_gives_the_same_digits(name, write):
     lines = [json.dumps({"label": label, "strokes": [[], *SEVEN], "writer": "é"}) for label in (7, "7", 7.0)]
-    loaded = load_digits(write("a.jsonl", "\ufeff" + "\r\n\r\n".join(lines)), "test")
+    loaded = load_digits(write(name, "\ufeff" + "\r\n\r\n".join(lines)), "test")
     assert loaded.labels.tolist() == [7, 7, 7]
     assert (loaded.glyphs == rasterise([np.array(SEVEN, float)])).all()
 
