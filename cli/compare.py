@@ -7,7 +7,15 @@ from pathlib import Path
 import click
 
 from cli.console import percent, print_table, progress_bar, say
-from cli.options import DATA_FORMS, ModelChoice, csv_option, json_option, model_options, test_option
+from cli.options import (
+    DATA_FORMS,
+    ModelChoice,
+    csv_option,
+    json_option,
+    model_options,
+    taught_if_whole,
+    test_option,
+)
 from model.data import taught
 from model.data.source import files_of, load_digits
 from model.errors import InputError
@@ -39,10 +47,13 @@ def compare(test: str, model: ModelChoice, epochs: int, as_json: bool, csv: Path
     if csv:
         check_outputs([csv], model.files() + ([] if test == TAUGHT else files_of(test, "test")))
     with progress_bar() as progress:
-        mine = taught.load(progress).digits if test == TAUGHT or model.train is None else None
-        digits = mine if test == TAUGHT else load_digits(test, "test", progress)
+        digits = taught.load(progress).digits if test == TAUGHT else load_digits(test, "test", progress)
         if not digits:
             raise InputError("--test taught: no digits have been taught yet")
+        mine = None
+        if model.train is None:
+            with taught_if_whole():
+                mine = taught.load(progress).digits
         result = lab.compare(model.digits(progress), digits, mine, model.settings, epochs, progress)
     if csv:
         write_csv(csv, result.table())

@@ -1,6 +1,7 @@
 """The options that commands share, and the model that they describe."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -56,6 +57,15 @@ csv_option = click.option(
 )
 
 
+@contextmanager
+def taught_if_whole() -> Iterator[None]:
+    """Around the loading of taught digits that a command can do without."""
+    try:
+        yield
+    except InputError as error:
+        say(f"Warning: going on without the taught digits. {error}", err=True)
+
+
 @dataclass(frozen=True)
 class ModelChoice:
     train: str | None
@@ -69,10 +79,8 @@ class ModelChoice:
 
     def recognizer(self, progress: Progress) -> Recognizer:
         space = train(self.settings.preset, self.digits(progress), progress)
-        try:
+        with taught_if_whole():
             space = with_taught(space, self.train is not None, progress)
-        except InputError as error:
-            say(f"Warning: reading without the taught digits. {error}", err=True)
         return Recognizer(space, self.settings)
 
     def trained_on(self, recognizer: Recognizer) -> str:

@@ -102,24 +102,29 @@ def _named_text(result: Result) -> str:
 
 
 def _report(result: Result) -> dict[str, Any]:
-    # A large JPEG is decoded at a reduced size, but its boxes are wanted in the file's own pixels.
-    scale = result.picture.info.get("scale", 1) if result.picture else 1
     return {
         "source": result.source,
         **({} if result.line is None else {"line": result.line}),
         "text": result.reading.text,
-        "digits": [_digit(mark, scale) for mark in result.reading.digits],
+        "digits": [_digit(mark, result) for mark in result.reading.digits],
     }
 
 
-def _digit(mark: Mark, scale: float) -> dict[str, Any]:
+def _box(mark: Mark, result: Result) -> list[float]:
+    if not result.picture:
+        return list(mark.box)
+    # A large JPEG is decoded at a reduced size, but its boxes are wanted in the file's own pixels.
+    return [round(value * result.picture.info["scale"]) for value in mark.box]
+
+
+def _digit(mark: Mark, result: Result) -> dict[str, Any]:
     verdict = mark.verdict
     return {
         "label": verdict.label,
         "confidence": round(verdict.confidence, 6),
         "accepted": bool(verdict.accepted),
         "runner_up": verdict.runner_up,
-        "box": [float(value) if scale == 1 and value % 1 else round(value * scale) for value in mark.box],
+        "box": _box(mark, result),
         "neighbours": [
             {
                 "label": neighbour.label,

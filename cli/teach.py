@@ -18,5 +18,6 @@ def teach(files: tuple[str, ...]) -> None:
     with progress_bar() as progress:
         change = taught.add(example for spec in files for example in load_examples(spec, progress))
     relabelled = f", and relabelled {len(change.before):,}" if change.before else ""
-    say(f"Taught {counted(len(change.added), 'new digit')}{relabelled}. They are kept in {taught.path()}.")
+    say(f"Taught {counted(len(change.added), 'new digit')}{relabelled}.")
+    say(f"Your taught digits are kept in {taught.path()}.")
     say("The default preset uses them; the classic preset, and a model with --train, do not.")

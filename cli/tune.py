@@ -31,7 +31,7 @@ def _values(context: click.Context, option: click.Parameter, text: str) -> list[
         elif option.name == "components" and re.fullmatch(r"\s*0?\.\d+\s*", part):
             values.add(float(part))
         else:
-            raise click.BadParameter(f"{part!r} is neither a number nor a range such as 2-12 or 5-80:5")
+            raise click.BadParameter(f"{part!r} is neither a whole number nor a range such as 2-12 or 5-80:5")
     return sorted(values)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from model.ink.pictures import displayable
 from model.output import saving
 from model.reading import Reading
 
@@ -17,7 +18,7 @@ SMALLEST = 400
 def save_annotated(path: Path, picture: Image.Image, reading: Reading) -> None:
     """Save a PNG copy with a box and a label on each digit. A doubtful label is followed by `?`."""
     zoom = max(SMALLEST // max(picture.size), 1)
-    page = ImageOps.scale(_on_paper(picture), zoom, Image.Resampling.NEAREST)
+    page = ImageOps.scale(displayable(picture), zoom, Image.Resampling.NEAREST)
     pen = ImageDraw.Draw(page)
     for mark in reading.digits:
         x, y, width, height = (zoom * value for value in mark.box)
@@ -32,13 +33,3 @@ def save_annotated(path: Path, picture: Image.Image, reading: Reading) -> None:
         pen.text((x + size / 4, top), text, "white", font)
     with saving(path) as file:
         page.save(file, "PNG", compress_level=1)
-
-
-def _on_paper(picture: Image.Image) -> Image.Image:
-    """As 8-bit colour, over a grey on which both black and white ink show."""
-    if picture.mode.startswith(("I", "F")):
-        values = np.asarray(picture, np.float32)
-        picture = Image.fromarray((values * (255 / (values.max() or 1))).clip(0, 255).astype(np.uint8))
-    if picture.has_transparency_data:
-        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "darkgrey"), picture.convert("RGBA"))
-    return picture.convert("RGB")

@@ -62,6 +62,13 @@ def test_boxes_are_in_the_pixels_of_the_file_however_large(eigendigit, tmp_path)
     assert np.array(digit["box"]) / 40 == pytest.approx([10, 6, 74, 116], abs=6)
 
 
+def test_the_box_of_a_small_picture_is_in_whole_pixels(eigendigit, mnist_test, tmp_path):
+    Image.fromarray(mnist_test.glyphs[0]).save(tmp_path / "a.png")
+    (digit,) = reports(eigendigit("read", "a.png", "--json"))[0]["digits"]
+    assert {type(value) for value in digit["box"]} == {int}
+    assert digit["box"] == pytest.approx([6, 7, 16, 20], abs=1)
+
+
 def test_bad_files_are_reported_and_the_rest_are_read(eigendigit, tmp_path):
     draw(tmp_path / "a.png", SEVEN)
     (tmp_path / "cut.png").write_bytes((tmp_path / "a.png").read_bytes()[:200])

@@ -2,10 +2,12 @@ import csv
 import json
 
 import click
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from cli.tune import tune as tune_command
+from model.data import taught
 from model.lab.tune import Grid, tune
 from model.settings import Preset
 
@@ -39,7 +41,7 @@ def test_the_heat_map_is_coloured_on_a_terminal_only(eigendigit, small_data):
     [
         (["tune", "-k", "12-2"], "must run upwards"),
         (["tune", "-k", "0-3"], "k is 0"),
-        (["tune", "-k", "2.5"], "neither a number nor a range"),
+        (["tune", "-k", "2.5"], "neither a whole number nor a range"),
         (["tune", "--components", "0,5"], "components is 0"),
         (["tune", "--train", "small.npz", "--folds", "90"], "90 folds need"),
         (["tune", "--train", "small.npz", "--csv", "small.npz"], "small.npz"),
@@ -51,6 +53,17 @@ def test_bad_input_exits_2_with_its_cause(eigendigit, small_data, arguments, cau
     result = eigendigit(*arguments)
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_compare_gets_past_damaged_taught_digits_unless_they_are_the_test(eigendigit, mnist_train, tmp_path):
+    taught.path().parent.mkdir(parents=True)
+    taught.path().write_text("damaged")
+    assert eigendigit("compare", "--test", "taught").stderr.startswith(f"Error: {taught.path()}")
+    # Digits that it is trained on stop it at the next step, before any model is trained.
+    np.savez(tmp_path / "seen.npz", x_test=mnist_train.glyphs[:3], y_test=mnist_train.labels[:3])
+    warning, error = eigendigit("compare", "--test", "seen.npz").stderr.splitlines()
+    assert warning.startswith("Warning: going on without the taught digits")
+    assert "every test digit is in the training data" in error
 
 
 def test_compare_without_keras_prints_the_rest(eigendigit, small_data, child_runs, tmp_path):
