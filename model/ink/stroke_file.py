@@ -28,6 +28,8 @@ BATCH = 200_000
 T = TypeVar("T")
 
 _LABELS = {form: digit for digit in range(10) for form in (f"{digit}", f"{digit}.0")}
+# The parser holds the GIL, stalling the window, until it calls Python code. This one does at each number.
+_PATIENT = json.JSONDecoder(parse_float=lambda text: float(text), parse_int=lambda text: int(text))
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +120,7 @@ def _parse(path: Path, number: int, text: str) -> Line:
     if text.count("[") + text.count("{") > 2 * MAX_POINTS or text.count(",") > 3 * MAX_POINTS:
         raise error(f"the drawing has more than the limit of {MAX_POINTS:,} points")
     try:
-        fields = json.loads(text)
+        fields = _PATIENT.decode(text) if len(text) > BATCH else json.loads(text)
     except (ValueError, RecursionError) as cause:
         detail = f" ({cause.msg}: column {cause.pos + 1})" if isinstance(cause, json.JSONDecodeError) else ""
         raise error(f"not valid JSON{detail}; each drawing must be whole, on a line of its own") from None
@@ -141,7 +143,10 @@ def fields_of(drawing: Drawing) -> dict[str, Any]:
 
 
 def save_drawing(path: Path, drawing: Drawing) -> None:
-    write_lines(path, [fields_of(drawing)])
+    # A stroke at a time, since the encoder too holds the GIL.
+    strokes = ", ".join(json.dumps(np.asarray(stroke, float).tolist()) for stroke in drawing if len(stroke))
+    with saving(path) as file:
+        file.write(f'{{"version": {VERSION}, "strokes": [{strokes}]}}\n'.encode())
 
 
 def load_drawings(path: Path) -> Iterator[Drawing]:

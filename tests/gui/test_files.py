@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gui.draw.content import UNDO_PICTURES, UNDO_STEPS, Picture
 from gui.session import DataSet
+from model.ink.stroke_file import BATCH, load_drawings, save_drawing
 from scripts.hand import drag, settle, write
 
 
@@ -118,3 +119,10 @@ def test_many_pictures_and_samples_neither_pile_up_nor_cost_the_drawing(
     assert sum(isinstance(each, Picture) for each in page.history.past) == UNDO_PICTURES
     page.history.back_to_drawing()
     assert answer() == "3"
+
+
+def test_a_long_drawing_is_saved_and_opened_exactly(tmp_path):
+    drawing = list(np.random.default_rng(0).normal(0, 300, (200, 60, 2)))
+    save_drawing(path := tmp_path / "long.jsonl", drawing)
+    assert path.stat().st_size > BATCH
+    assert np.array_equal(next(load_drawings(path)), drawing)
