@@ -61,7 +61,7 @@ def longest_stall(window: MainWindow, use: Callable[[], object]) -> float:
     timer.start()
     use()
     settle(window)
-    pause(50)
+    pause(200)
     timer.stop()
     return 1000 * max(later - earlier for earlier, later in pairwise(ticks))
 
@@ -129,6 +129,8 @@ def features(window: MainWindow, folder: Path) -> Iterator[Feature]:
     yield "Opening a 12-megapixel photo", partial(page.files.open, folder / "photo.jpg")
     yield "Zooming", partial(page.picture_view.zoom_by, 3)
     yield "Opening an hour of strokes", partial(page.files.open, folder / "hour.jsonl")
+    yield "Saving them", partial(page.files.save, folder / "saved.jsonl")
+    yield "Erasing among them", partial(scribble, number[:1], Qt.MouseButton.RightButton)
     page.clear()
     yield "Loading 5,000 taught digits", window.teacher.load
     yield "Opening their gallery", window.show_gallery

@@ -5,11 +5,15 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from types import TracebackType
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from model.files import FOLDERS
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QMessageBox
 
 COMMANDS = "The commands need no window: try “eigendigit read PICTURE”, or “eigendigit --help”."
 # A log that has grown past this many bytes starts afresh.
@@ -42,25 +46,43 @@ def start_log() -> None:
 
 def report_unexpected_errors() -> None:
     """From now on, an error that nothing catches goes to the log, and to a dialog that names the log."""
-    from PySide6.QtCore import Qt, QTimer
-    from PySide6.QtWidgets import QApplication, QMessageBox
-
-    dialogs: list[QMessageBox] = []
-
-    def show(cause: str) -> None:
-        # One dialog for all, or an error in painting would open a new one with every frame.
-        if not dialogs:
-            dialogs.append(QMessageBox(QMessageBox.Icon.Critical, "Eigendigit", ""))
-        dialogs[0].setTextFormat(Qt.TextFormat.PlainText)
-        dialogs[0].setText(f"Something went wrong.\n\n{cause:.500}\n\nThe details are in {log_path()}")
-        dialogs[0].show()
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        _log.error("Unexpected error", exc_info=(kind, error, trace))
+        message = record(error)
         if app := QApplication.instance():
-            QTimer.singleShot(0, app, lambda: show(f"{kind.__name__}: {error}"))
+            QTimer.singleShot(0, app, lambda: _dialog_saying(message).show())
 
     sys.excepthook = report
+
+
+def report_fatal_error(error: Exception) -> None:
+    """The same for an error that leaves no window, and so no event loop to show the dialog."""
+    _dialog_saying(record(error)).exec()
+
+
+def record(error: BaseException) -> str:
+    """Log an error that nobody foresaw, and return what to tell the user."""
+    _log.error("Unexpected error", exc_info=error)
+    return f"{type(error).__name__}: {error!s:.300}\nThe details are in {log_path()}"
+
+
+def _dialog_saying(message: str) -> "QMessageBox":
+    dialog = _dialog()
+    dialog.setText(f"Something went wrong.\n\n{message}")
+    return dialog
+
+
+@cache
+def _dialog() -> "QMessageBox":
+    """One for all, or an error in painting would open a new one with every frame."""
+    from PySide6.QtCore import Qt
+    from PySide6.QtWidgets import QMessageBox
+
+    dialog = QMessageBox(QMessageBox.Icon.Critical, "Eigendigit", "")
+    dialog.setTextFormat(Qt.TextFormat.PlainText)
+    return dialog
 
 
 def no_window(cause: str) -> NoReturn:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
+    QFont,
     QHelpEvent,
     QImage,
     QPainter,
@@ -14,15 +16,15 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
     QPixmap,
+    QStaticText,
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from gui.theme import Colours, colours
 from gui.widgets import tooltip
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
+# The share of the spare room that lies to the left of a line of text.
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
 
 class Painted(QWidget):
@@ -79,9 +81,21 @@ def outline(
     painter.drawRoundedRect(rect, 6, 6)
 
 
-def write(painter: QPainter, rect: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = CENTRE) -> None:
+def write(painter: QPainter, rect: QRectF, text: str, colour: str, align: float = CENTRE) -> None:
+    """One line in the painter's font, halfway down `rect`."""
+    line, width, height = _laid_out(text, painter.font())
+    x, y = rect.x() + align * (rect.width() - width), rect.y() + (rect.height() - height) / 2
     painter.setPen(QColor(colour))
-    painter.drawText(rect, align, text)
+    painter.drawStaticText(round(x), round(y), line)
+
+
+@lru_cache(2048)
+def _laid_out(text: str, font: QFont) -> tuple[QStaticText, float, float]:
+    """Laying text out takes longer than painting it, and the same figures come up again and again."""
+    line = QStaticText(text)
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    line.prepare(font=font)
+    return line, line.size().width(), line.size().height()
 
 
 def tile(painter: QPainter, rect: QRectF, image: QImage | None) -> None:

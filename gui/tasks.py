@@ -1,6 +1,5 @@
 """Slow work on background threads, with progress, cancel and failure."""
 
-import logging
 import threading
 import time
 from collections import deque
@@ -11,6 +10,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from gui.failures import record
 from model.errors import InputError
 from model.progress import Cancelled, Progress
 
@@ -50,6 +50,7 @@ class Task(QObject):
         self._waiting: deque[_Job] = deque()
         self._wake = threading.Condition()
         self._linger = LINGER
+        self._idle = threading.Event()
         self._thread: threading.Thread | None = None
         self._local = threading.local()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -64,6 +65,7 @@ class Task(QObject):
         self._latest = _Job(work, done)
         with self._wake:
             self._waiting.append(self._latest)
+            self._idle.clear()
             self._wake.notify()
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, name="task", daemon=True)
@@ -98,6 +100,7 @@ class Task(QObject):
         while True:
             with self._wake:
                 if not self._waiting:
+                    self._idle.set()
                     self._wake.wait(self._linger)
                 if not self._waiting:
                     self._thread = None
@@ -108,14 +111,15 @@ class Task(QObject):
                 self._run(job)
 
     def _run(self, job: _Job) -> None:
-        reported = 0.0
+        # Quick work reports nothing, and so never has to share the GIL with its own report.
+        reported, last_stage = time.monotonic(), ""
 
         def progress(share: float, stage: str) -> None:
-            nonlocal reported
+            nonlocal reported, last_stage
             if not job.wanted:
                 raise Cancelled
-            if time.monotonic() - reported > REPORT_EVERY:
-                reported = time.monotonic()
+            if stage != last_stage or time.monotonic() - reported > REPORT_EVERY:
+                reported, last_stage = time.monotonic(), stage
                 self.post(lambda: self.progressed.emit(share, stage))
 
         def succeed() -> None:
@@ -152,8 +156,18 @@ def _describe(error: Exception) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    logging.getLogger(__name__).error("A background task failed", exc_info=error)
-    return f"{type(error).__name__}: {error}"
+    return record(error)
+
+
+def tasks_are_busy() -> bool:
+    return bool(_busy)
+
+
+def wait_for_work(seconds: float) -> None:
+    """Wait until no task has work in hand, for at most this long."""
+    deadline = time.monotonic() + seconds
+    for task in _busy.copy().values():
+        task._idle.wait(deadline - time.monotonic())
 
 
 def stop_tasks(seconds: float) -> bool:

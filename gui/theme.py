@@ -1,18 +1,21 @@
 """The light and the dark look."""
 
 from dataclasses import dataclass
+from functools import cache
 from string import Template
 
-from PySide6.QtCore import QDir, Qt
+from PySide6.QtCore import QDir, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from model.files import RESOURCES
 
 THEMES = ("system", "light", "dark")
+# Hidden widgets take a new theme this many milliseconds later, so as not to hold up those on screen.
+HIDDEN_DELAY = 60
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Colours:
     window: str
     card: str
@@ -79,40 +82,66 @@ DARK = Colours(
     ),
 )
 
+# For each colour, the palette's role by which the style sheet finds it, and all the roles that it fills.
+_Role = QPalette.ColorRole
+_ROLES = {
+    "window": ("window", [_Role.Window]),
+    "card": ("base", [_Role.Base, _Role.ToolTipBase]),
+    "tile": ("alternate-base", [_Role.AlternateBase]),
+    "line": ("midlight", [_Role.Midlight]),
+    "text": ("text", [_Role.Text, _Role.WindowText, _Role.ButtonText, _Role.ToolTipText]),
+    "muted": ("placeholder-text", [_Role.PlaceholderText]),
+    "accent": ("highlight", [_Role.Highlight, _Role.Accent, _Role.Link]),
+    "on_accent": ("highlighted-text", [_Role.HighlightedText]),
+    "warning": ("link-visited", [_Role.LinkVisited]),
+}
+
+_in_use = LIGHT
+
 
 def colours() -> Colours:
     """Those of the theme in use. Ask when painting: a change of theme repaints every widget."""
-    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+    return _in_use
 
 
 def apply_theme(name: str) -> None:
     """Give the whole application one of `THEMES`."""
+    global _in_use
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark if name == "system" else name == "dark"
     look = DARK if dark else LIGHT
-    style = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(vars(look))
-    if app.styleSheet() == style:
+    if look is _in_use and app.styleSheet():
         return
-    QDir.setSearchPaths("resources", [str(RESOURCES)])
-    role = QPalette.ColorRole
+    _in_use = look
+    app.setPalette(_palette(look))
+    if app.styleSheet():
+        shown = {widget for widget in app.allWidgets() if widget.isVisible()}
+        _repolish(shown)
+        QTimer.singleShot(HIDDEN_DELAY, lambda: _repolish(set(app.allWidgets()) - shown))
+    else:
+        QDir.setSearchPaths("resources", [str(RESOURCES)])
+        names = {colour: f"palette({name})" for colour, (name, _) in _ROLES.items()}
+        app.setStyleSheet(Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(names))
+
+
+def _repolish(widgets: set[QWidget]) -> None:
+    """Have the style sheet look its colours up again, which is far quicker than setting a new one."""
+    for widget in widgets:
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+            QWidget.update(widget)
+
+
+def _palette(look: Colours) -> QPalette:
     palette = QPalette(QColor(look.card), QColor(look.window))
-    for colour, roles in (
-        (look.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
-        (look.card, (role.Base, role.ToolTipBase)),
-        (look.tile, (role.AlternateBase,)),
-        (look.muted, (role.PlaceholderText,)),
-        (look.accent, (role.Highlight, role.Accent, role.Link)),
-        (look.on_accent, (role.HighlightedText,)),
-    ):
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    for each in role.WindowText, role.Text, role.ButtonText:
-        palette.setColor(QPalette.ColorGroup.Disabled, each, faded(look.muted, 0.6))
-    # Replacing one style sheet by another takes four times as long as removing it first.
-    app.setStyleSheet("")
-    app.setPalette(palette)
-    app.setStyleSheet(style)
+    for colour, (_, roles) in _ROLES.items():
+        for role in roles:
+            palette.setColor(role, QColor(getattr(look, colour)))
+    for role in _Role.WindowText, _Role.Text, _Role.ButtonText:
+        palette.setColor(QPalette.ColorGroup.Disabled, role, faded(look.muted, 0.6))
+    return palette
 
 
 def faded(colour: str, opacity: float) -> QColor:
@@ -121,6 +150,7 @@ def faded(colour: str, opacity: float) -> QColor:
     return result
 
 
+@cache
 def font(pixels: int, *, bold: bool = False) -> QFont:
     result = QApplication.font()
     result.setPixelSize(pixels)

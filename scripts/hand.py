@@ -26,6 +26,8 @@ SHAPES = {
     "7": "0,3 60,0 60,0 36,46 20,100",
     "8": "52,10 30,-4 0,14 14,42 60,66 48,102 6,100 6,66 48,38 52,10",
     "9": "54,10 26,-4 0,16 8,52 46,42 55,8 55,8 46,100",
+    ".": "30,99 31,100",
+    "-": "8,52 54,50",
     "X": "0,0 70,100 | 70,0 0,100",
 }
 PATIENCE_SECONDS = 180
@@ -81,7 +83,7 @@ def write(canvas: QWidget, text: str, height: float = 200) -> None:
 
 
 def pause(milliseconds: int) -> None:
-    """Run the event loop. Unlike `QTest.qWait`, this lets go of the GIL, so that workers run too."""
+    """Run the event loop. Unlike `QTest.qWait`, this lets go of the GIL, so that workers run freely."""
     loop = QEventLoop()
     QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()

@@ -55,7 +55,7 @@ class AnswerLabel(QLabel):
             if lines[last + 1 :]:
                 lines[last:] = [f"{lines[last]} …"]
             cut = (metrics.elidedText(line, Qt.TextElideMode.ElideRight, self.width()) for line in lines)
-            painter.drawText(self.rect(), LEFT, "\n".join(cut))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, "\n".join(cut))
 
 
 class Remarks(Painted):

@@ -14,13 +14,15 @@ from PySide6.QtGui import (
 )
 
 from gui.draw.content import Sample, Stroke, Strokes
-from gui.draw.eraser import erase
-from gui.draw.ink import PEN, InkLayer
+from gui.draw.eraser import CRUMB, erase
+from gui.draw.ink import PEN, ROUNDING, InkLayer
 from gui.draw.placeholder import paint_invitation, paint_sample
 from gui.draw.surface import TAG, Surface
 from gui.theme import Colours
 
 ERASER = 16
+# Ink changes no further than this from the eraser's middle: its crumbs go too, and cut corners straighten.
+RUBBED = ERASER * (1 + CRUMB) + PEN + 2 * ROUNDING
 # A press that moves less than this is a tap.
 TAP = 3
 
@@ -167,8 +169,10 @@ class Canvas(Surface):
         for step in range(1, steps + 1):
             strokes = erase(strokes, self._in_content(line.pointAt(step / steps)), ERASER / self.view.m11())
         if strokes != self.strokes:
-            self.strokes, self._layer = strokes, None
-            self.update()
+            self.strokes = strokes
+            area = QRectF(start, end).normalized().adjusted(-RUBBED, -RUBBED, RUBBED, RUBBED).toAlignedRect()
+            self._ink().repaint(area, strokes)
+            self.update(area)
             self.moved.emit(strokes, self._in_content(end))
 
     def _choice_at(self, point: QPointF) -> int | None:

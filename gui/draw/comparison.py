@@ -28,7 +28,7 @@ class Comparison(QWidget):
         notes = QVBoxLayout()
         notes.addStretch()
         notes.addWidget(self.facts)
-        notes.addWidget(label("Orange: only in yours\nBlue: only in theirs", "muted", wrap=True))
+        notes.addWidget(label("Orange: only yours\nBlue: only theirs", "muted"))
         notes.addWidget(button("Close", close))
         notes.addStretch()
         grid = QGridLayout(self)
@@ -44,8 +44,9 @@ class Comparison(QWidget):
     def compare(self, verdict: Verdict, rank: int) -> None:
         neighbour = verdict.neighbours[rank]
         self.yours.show_pixels(verdict.glyph)
-        self.theirs.caption = f"Neighbour {rank + 1}, labelled {neighbour.label}"
+        self.theirs.caption = f"Neighbour {rank + 1}"
         self.theirs.show_pixels(neighbour.glyph)
         self.theirs.update()
         self.difference.show_pixels(verdict.glyph.astype(float) - neighbour.glyph)
-        self.facts.setText(f"{origin_of(neighbour)} {neighbour.index:,}\nDistance {distance_of(neighbour)}")
+        source = f"{origin_of(neighbour)} {neighbour.index:,}"
+        self.facts.setText(f"{source}\nLabel {neighbour.label}, distance {distance_of(neighbour)}")

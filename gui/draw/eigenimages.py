@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPixmap
+from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPixmap, QRegion
 
 from gui.images import glyph_image, signed_image
 from gui.painting import LEFT, RIGHT, Painted, fill, painting_on, tile, write
@@ -33,6 +33,7 @@ class EigenGrid(Painted):
         self._recognizer: Recognizer | None = None
         self._cells: list[QRectF] = []
         self._score_lines: list[tuple[QRectF, QRectF]] = []
+        self._scores_region = QRegion()
         # The pictures change with the model and not with the pen, so they are painted once.
         self._backdrop = QPixmap()
         self._painted_for: object = None
@@ -43,8 +44,7 @@ class EigenGrid(Painted):
             self._recognizer = recognizer
             self._painted_for = None
             self.update()
-        for top in {round(line.top()) for line, _ in self._score_lines}:
-            self.update(0, top, self.width(), LINE)
+        self.update(self._scores_region)
 
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
         if (conditions := (look, self.size(), self.devicePixelRatioF())) != self._painted_for:
@@ -57,14 +57,13 @@ class EigenGrid(Painted):
         full = FULL_SCORE * float(self._recognizer.space.pca.variances[0]) ** 0.5 or 1
         negative, positive = QColor(look.diverging[1]), QColor(look.diverging[-2])
         painter.setFont(font(11))
-        painter.setPen(look.text)
         for (line, bar), score in zip(self._score_lines, self.scores.tolist(), strict=False):
             reach = min(max(score / full, -1), 1) * bar.width() / 2
             painter.fillRect(
                 QRectF(bar.center().x(), bar.top(), reach, bar.height()).normalized(),
                 positive if score > 0 else negative,
             )
-            painter.drawText(line, RIGHT, f"{round(score):+}".replace("-", "−"))
+            write(painter, line, f"{round(score):+}".replace("-", "−"), look.text, RIGHT)
 
     def tip_at(self, point: QPointF) -> str:
         number = next((number for number, cell in enumerate(self._cells) if cell.contains(point)), None)
@@ -91,6 +90,9 @@ class EigenGrid(Painted):
         ]
         lines = [QRectF(cell.left(), cell.bottom() + LINE + 1, side, LINE - 2) for cell in self._cells[1:]]
         self._score_lines = [(line, line.adjusted(0, 4, -36, -4)) for line in lines]
+        self._scores_region = QRegion()
+        for line in lines:
+            self._scores_region += QRegion(0, round(line.top()), self.width(), LINE)
 
     def _paint_backdrop(self, look: Colours) -> None:
         with painting_on(self.size(), self.devicePixelRatioF()) as (self._backdrop, painter):

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 
 def origin_of(neighbour: Neighbour) -> str:
-    return {"mnist": "MNIST", "file": "Your data"}.get(str(neighbour.origin), str(neighbour.origin).title())
+    origin = str(neighbour.origin)
+    return {"mnist": "MNIST", "file": "Your data"}.get(origin, origin.title())
 
 
 def distance_of(neighbour: Neighbour) -> str:
@@ -37,12 +38,12 @@ class RowForm:
         self._bar = QRectF(
             self._lower.right() - 36, self._lower.top() + 7, 36, 4 * (self._lower.width() > 124)
         )
-        self._blanks: dict[tuple[int, str, bool, bool], QPixmap] = {}
+        self._blanks: dict[object, QPixmap] = {}
 
     def paint(self, painter: QPainter, neighbour: Neighbour, dissents: bool, chosen: bool) -> None:
-        look, kind = self._look, (neighbour.label, origin_of(neighbour), dissents, chosen)
+        look, kind = self._look, (neighbour.label, neighbour.origin, dissents, chosen)
         if kind not in self._blanks:
-            self._blanks[kind] = self._blank(*kind)
+            self._blanks[kind] = self._blank(neighbour.label, origin_of(neighbour), dissents, chosen)
         painter.drawPixmap(0, 0, self._blanks[kind])
         painter.drawImage(self._glyph, glyph_image(neighbour.glyph))
         write(painter, self._upper, f"{neighbour.share:.0%}", look.text, RIGHT)

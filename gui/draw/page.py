@@ -1,7 +1,7 @@
 """Wires the canvas to the reader, and the reader to the panels."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout, QWidget
 
 from gui.draw.actions import DrawActions
 from gui.draw.answer import AnswerPanel, assessment
@@ -35,8 +35,7 @@ class DrawPage(QWidget):
         self.result = AnswerPanel()
         self.eigenimages = EigenimagesPanel()
         self.commands = DrawActions(self)
-        self.picture_strip = TaskStrip(self.reader.task, "Reading")
-        self._surfaces = QStackedLayout()
+        self.picture_strip = TaskStrip(self.reader.picture_task, "Reading")
         self._picture_pane = QWidget()
         self._lay_out()
 
@@ -46,7 +45,6 @@ class DrawPage(QWidget):
         self.picture_view.chosen.connect(self.reader.choose)
         self.history.changed.connect(self._show_content)
         self.reader.changed.connect(self._show_reading)
-        self.reader.task.failed.connect(self._show_failure)
         self.neighbours.list.chosen.connect(self._compare)
         self.result.corrected.connect(self.correct)
         self.round.asked.connect(self.canvas.invite)
@@ -103,11 +101,10 @@ class DrawPage(QWidget):
         self.reader.read(content)
         self.picture_view.show_picture(picture)
         self.picture_strip.reset()
-        if picture:
-            self._surfaces.setCurrentWidget(self._picture_pane)
-            self.picture_view.setFocus()
-        else:
-            self._surfaces.setCurrentWidget(self.canvas)
+        if self.canvas.isHidden() != bool(picture):
+            (self.canvas if picture else self._picture_pane).hide()
+            (self._picture_pane if picture else self.canvas).show()
+            (self.picture_view if picture else self.canvas).setFocus()
         self.commands.enable_for(self.history)
 
     def _show_reading(self) -> None:
@@ -138,10 +135,6 @@ class DrawPage(QWidget):
             return ["Waiting", "for the model"]
         return ["No digits"] if self.reader.reading else []
 
-    def _show_failure(self, message: str) -> None:
-        if not isinstance(self.reader.content, Picture):
-            self._session.warn(message)
-
     def _compare(self, rank: int | None) -> None:
         if rank is not None and (verdict := self._session.verdict):
             self.comparison.compare(verdict, rank)
@@ -160,11 +153,10 @@ class DrawPage(QWidget):
         under = row(self.picture_strip, *zooms, back, spacing=6)
         under.setStretch(0, 1)
         pane.addLayout(under)
-        self._surfaces.addWidget(self.canvas)
-        self._surfaces.addWidget(self._picture_pane)
         beside = QHBoxLayout()
-        beside.addLayout(self._surfaces, 1)
-        beside.addWidget(self.comparison, 1)
+        for widget in self.canvas, self._picture_pane, self.comparison:
+            beside.addWidget(widget, 1)
+        self._picture_pane.hide()
         sheet = Card()
         sheet.column.setContentsMargins(8, 8, 8, 8)
         sheet.column.addWidget(
@@ -181,6 +173,6 @@ class DrawPage(QWidget):
         across.addWidget(self.neighbours, 22)
         across.addLayout(middle, 55)
         across.addWidget(self.eigenimages, 23)
-        self.neighbours.setMinimumWidth(210)
+        self.neighbours.setMinimumWidth(232)
         self.neighbours.setMaximumWidth(360)
         self.eigenimages.setMaximumWidth(480)

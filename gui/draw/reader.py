@@ -28,14 +28,17 @@ class Reader(QObject):
         self.recognizer: Recognizer | None = None
         """The one that gave `reading`."""
         self.chosen = 0
-        self.task = Task(self)
+        # Apart, so that the pen never waits for a picture that is no longer wanted.
+        self.task, self.picture_task = Task(self), Task(self)
         self._session = session
         self._read: Content = ()
         self._focus: QPointF | None = None
         self._waiting: list[Callable[[], object]] = []
         session.recognizer_changed.connect(self._start)
-        self.task.failed.connect(self._forget)
-        self.task.cancelled.connect(self._forget)
+        self.task.failed.connect(session.warn)
+        for task in self.task, self.picture_task:
+            task.failed.connect(self._forget)
+            task.cancelled.connect(self._forget)
 
     @property
     def marks(self) -> tuple[Mark, ...]:
@@ -44,7 +47,7 @@ class Reader(QObject):
     def read(self, content: Content) -> None:
         if content is self.content:
             return
-        same_drawing = isinstance(content, tuple) and isinstance(self.content, tuple) and content
+        same_drawing = all(isinstance(each, tuple) and each for each in (content, self.content))
         self.content = content
         self._waiting.clear()
         if not same_drawing:
@@ -76,10 +79,12 @@ class Reader(QObject):
 
     def _start(self) -> None:
         content, recognizer = self.content, self._session.recognizer
-        if recognizer is None or content == ():
-            self.task.cancel()
-        else:
-            self.task.start(partial(_read, recognizer, content), partial(self._done, recognizer, content))
+        wanted = self.picture_task if isinstance(content, Picture) else self.task
+        for task in self.task, self.picture_task:
+            if task is wanted and recognizer is not None and content != ():
+                task.start(partial(_read, recognizer, content), partial(self._done, recognizer, content))
+            else:
+                task.cancel()
 
     def _done(self, recognizer: Recognizer, content: Content, reading: Reading) -> None:
         self.recognizer, self._read, self.reading = recognizer, content, reading

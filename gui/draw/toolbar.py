@@ -22,7 +22,7 @@ class Toolbar(QWidget):
         self._draw_icons()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self.isVisible():
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
             self._draw_icons()
 
     def _draw_icons(self) -> None:

@@ -5,10 +5,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter
 
 from gui.images import glyph_image
-from gui.lab.gallery import paint_tile
 from gui.lab.plot import Plot, around
 from gui.painting import round_pen, write
 from gui.theme import colours, faded, font
+from gui.tiles import paint_tile
 from model.data.digits import CLASSES, Origin
 from model.lab.map import DigitMap, scatter
 from model.verdict import Verdict

@@ -9,11 +9,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout
 
 from gui.images import signed_image
-from gui.lab.gallery import Gallery, GlyphRow
 from gui.lab.page import Page, spin
 from gui.lab.scree import Scree
 from gui.lab.walk import Walk
 from gui.session import Session
+from gui.tiles import GlyphRow, TileList
 from gui.widgets import Card, button, explain
 from model.ink.glyphs import SIDE
 from model.settings import Preset
@@ -51,7 +51,7 @@ class ComponentsPage(Page):
         self.add_control("components, which hold", self.share)
         self.controls.addWidget(self.switch)
         self.scree, self.walk = Scree(), Walk()
-        self.gallery = Gallery("All eigen-images", 60)
+        self.gallery = TileList("All eigen-images", 60)
         self.rebuilt = GlyphRow("The digit, rebuilt")
         variance = Card("Variance", "Drag the cut to choose how many components to keep. Scroll to zoom.")
         self._pictures, self._rebuilding = (

@@ -119,10 +119,7 @@ def data_button(session: Session, part: Part) -> QPushButton:
     button = QPushButton()
     menu = DataMenu(button, session, part)
     button.setMenu(menu)
-    button.setStyleSheet(
-        "QPushButton { padding-right: 22px }"
-        "QPushButton::menu-indicator { subcontrol-position: right center; right: 6px }"
-    )
+    button.setProperty("role", "menu")
 
     def rename() -> None:
         name = name_of(chosen(session, part), part)

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidg
 
 from gui.images import glyph_image
 from gui.lab.data_menu import data_button, test_digits
-from gui.lab.gallery import Gallery
 from gui.lab.heat_map import HeatMap
 from gui.lab.page import Page
 from gui.session import Session
 from gui.theme import font
+from gui.tiles import TileList
 from gui.widgets import Card, button, label, tooltip
 from model.data.digits import CLASSES, Origin
 from model.lab.evaluate import NO_INK, Evaluation, evaluate
@@ -40,7 +40,7 @@ class EvaluatePage(Page):
         self.accuracy.setFont(font(36, bold=True))
         self.scores = _score_table()
         self.matrix = HeatMap("Confusion matrix", self._describe, left="True label", bottom="Read as")
-        self.gallery = Gallery("Digits of the chosen cell", 56)
+        self.gallery = TileList("Digits of the chosen cell", 56)
         totals = Card("Accuracy")
         for widget in self.accuracy, self._summary, self.scores:
             totals.column.addWidget(widget)

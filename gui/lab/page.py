@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage, QImageWriter, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QSpinBox, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QStackedLayout, QVBoxLayout, QWidget
 
 from gui.session import Session
 from gui.strip import TaskStrip
 from gui.tasks import Queue, Task
-from gui.widgets import Card, OneLine, button, explain, label
+from gui.widgets import Card, OneLine, ask_where_to_save, button, explain, label, row
 from model.data.digits import Digits
 from model.output import saving, write_csv
 from model.progress import Progress
@@ -57,10 +57,8 @@ class Page(QWidget):
     def _lay_out(self, explanation: str) -> None:
         line = OneLine(role="")
         line.setText(explanation)
-        header = QHBoxLayout()
-        header.addWidget(line, 1)
-        for export in self._exports:
-            header.addWidget(export)
+        header = row(line, *self._exports, spacing=6)
+        header.setStretch(0, 1)
         bar = QHBoxLayout()
         bar.addLayout(self.controls)
         bar.addWidget(self.strip, 1)
@@ -137,9 +135,9 @@ class Page(QWidget):
 
     def _ask(self, suffix: str, export: Callable[[Path], None]) -> None:
         name = f"{self._title.lower()}.{suffix}"
-        path, _ = QFileDialog.getSaveFileName(self, f"Export {self._title}", name, f"*.{suffix}")
+        path = ask_where_to_save(self, f"Export {self._title}", name, f"*.{suffix}")
         if path and self.has_result:
-            export(Path(path))
+            export(path)
         elif path:
             self.session.warn("Nothing was saved, because the model changed in the meantime.")
 

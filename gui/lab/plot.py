@@ -5,9 +5,9 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QTransform
+from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent, QTransform
 
-from gui.theme import colours, font
+from gui.theme import Colours, colours, font
 
 _CELLS = {"left": (0, 0), "right": (0, 2), "bottom": (1, 1)}
 
@@ -18,6 +18,8 @@ class Plot(pg.GraphicsView):
     hovered = Signal(object)
     """The point under the mouse, in the data's units, or None."""
     clicked = Signal(QPointF)
+
+    _look: Colours | None = None
 
     def __init__(self, name: str, **labels: str) -> None:
         super().__init__(background=None)
@@ -39,7 +41,6 @@ class Plot(pg.GraphicsView):
             grid.addItem(axis, *_CELLS[side])
         self.setCentralItem(grid)
         self.scene().sigMouseClicked.connect(self._click)
-        self._restyle()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         """Paint in pixels, within `area`."""
@@ -67,9 +68,18 @@ class Plot(pg.GraphicsView):
             axis.setPen(colours().line)
             axis.setTextPen(colours().muted)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and hasattr(self, "axes"):
+    def _follow_theme(self) -> None:
+        """Restyling is slow, so a hidden plot leaves it until it is shown."""
+        if self.isVisible() and self._look is not colours():
+            self._look = colours()
             self._restyle()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_theme()
+        super().showEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        self._follow_theme()
         super().changeEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -36,7 +36,6 @@ class Scree(Plot):
             lambda point: self.cut_moved.emit(min(max(round(point.x()), 1), len(self._shares)))
         )
         self.box.addItem(self.cut)
-        self._restyle()
 
     def show_shares(self, shares: np.ndarray) -> None:
         self._shares = shares
@@ -77,7 +76,6 @@ class Scree(Plot):
 
     def _restyle(self) -> None:
         super()._restyle()
-        if hasattr(self, "cut"):
-            self.cut.setPen(colours().text, width=2)
-            self.cut.setHoverPen(colours().accent, width=3)
-            self.cut.label.setColor(colours().text)
+        self.cut.setPen(colours().text, width=2)
+        self.cut.setHoverPen(colours().accent, width=3)
+        self.cut.label.setColor(colours().text)

@@ -10,7 +10,7 @@ from gui.lab.data_menu import FILES
 from gui.session import Session
 from gui.strip import TaskStrip
 from gui.tasks import Task
-from gui.widgets import button, label
+from gui.widgets import ask_where_to_save, button, label
 from model.progress import Progress, step
 
 
@@ -49,8 +49,8 @@ class SubmissionDialog(QDialog):
 
     def _ask_output(self) -> None:
         usual = str(Path(self.test.text()).parent / "submission.csv")
-        if path := QFileDialog.getSaveFileName(self, "Write Submission", usual, "*.csv")[0]:
-            self._start(Path(path))
+        if path := ask_where_to_save(self, "Write Submission", usual, "*.csv"):
+            self._start(path)
 
     def _start(self, output: Path) -> None:
         test, own, settings = self.test.text(), self.train.text() or None, self._session.settings

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSlider
 
-from gui.lab.gallery import GlyphRow
+from gui.tiles import GlyphRow
 from gui.widgets import Card, button, label
 from model.space import Space
 

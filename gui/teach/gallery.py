@@ -1,64 +1,16 @@
 """The taught digits, to relabel, delete and export."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import (
-    QModelIndex,
-    QPersistentModelIndex,
-    QRectF,
-    QSize,
-    QStringListModel,
-    Qt,
-)
-from PySide6.QtGui import QKeySequence, QPainter
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QListView,
-    QMenu,
-    QPushButton,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QComboBox, QDialog, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from gui.images import glyph_image
-from gui.painting import fill, outline, tile, write
 from gui.session import Session
 from gui.teach.teacher import Teacher, count_of
-from gui.theme import colours, faded, font
-from gui.widgets import action, ask_where_to_save, button, label, row
-
-if TYPE_CHECKING:
-    from numpy import ndarray
-
-Index = QModelIndex | QPersistentModelIndex
-CELL = QSize(68, 86)
-
-
-class _Cells(QStyledItemDelegate):
-    """Paints only the digits in view, so thousands cost no more than a screenful."""
-
-    glyphs: ndarray
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return CELL
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        look, cell = colours(), QRectF(option.rect).adjusted(1, 1, -1, -1)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if option.state & QStyle.StateFlag.State_Selected:
-            fill(painter, cell, faded(look.accent, 0.3), 6)
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            outline(painter, cell, look.accent, 1)
-        tile(painter, QRectF(cell.left() + 5, cell.top() + 5, 56, 56), glyph_image(self.glyphs[index.row()]))
-        painter.setFont(font(13, bold=True))
-        write(painter, cell.adjusted(0, 61, 0, 0), index.data(), look.text)
+from gui.tiles import TileList
+from gui.widgets import Card, action, ask_where_to_save, button, label, row
 
 
 class Gallery(QDialog):
@@ -68,17 +20,12 @@ class Gallery(QDialog):
         self.resize(740, 520)
         self._session, self._teacher = session, teacher
         self._ids: list[int] = []
-        self._labels, self._cells = QStringListModel(self), _Cells(self)
-        self.view = QListView(isWrapping=True, uniformItemSizes=True)
-        self.view.setAccessibleName("Taught digits, newest first")
-        self.view.setProperty("role", "card")
-        self.view.setFlow(QListView.Flow.LeftToRight)
-        self.view.setResizeMode(QListView.ResizeMode.Adjust)
-        self.view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-        self.view.setModel(self._labels)
-        self.view.setItemDelegate(self._cells)
+        self.view = TileList("Taught digits, newest first", 60)
+        self.view.setSelectionMode(TileList.SelectionMode.ExtendedSelection)
+        # All at once, so that a change can keep the place that was scrolled to.
+        self.view.setLayoutMode(TileList.LayoutMode.SinglePass)
+        card = Card()
+        card.column.addWidget(self.view)
         self.filter = QComboBox()
         self.filter.setAccessibleName("Show only one label")
         self.filter.addItems(["All labels", *(f"Only {digit}s" for digit in range(10))])
@@ -87,6 +34,7 @@ class Gallery(QDialog):
         labels.addActions([action(self, f"As {n}", partial(self._relabel, n), str(n)) for n in range(10)])
         self.relabel = QPushButton("Relabel", autoDefault=False)
         self.relabel.setMenu(labels)
+        self.relabel.setProperty("role", "menu")
         self.delete = button("Delete", self._delete)
         self.undo = button("Undo", teacher.undo)
         self.export = button(
@@ -96,7 +44,7 @@ class Gallery(QDialog):
         action(self, "Undo", self.undo.click, QKeySequence.StandardKey.Undo)
         column = QVBoxLayout(self)
         column.addLayout(row(self.summary, None, self.filter))
-        column.addWidget(self.view, 1)
+        column.addWidget(card, 1)
         column.addWidget(self.status)
         column.addLayout(
             row(self.relabel, self.delete, self.undo, None, self.export, button("Close", self.close))
@@ -129,11 +77,11 @@ class Gallery(QDialog):
             only = self.filter.currentIndex() - 1
             rows = ((digits.labels == only) | (only < 0)).nonzero()[0][::-1]
             self._ids = [self._teacher.ids[each] for each in rows.tolist()]
-            self._cells.glyphs = digits.glyphs[rows]
             scrolled = self.view.verticalScrollBar().value()
             current = min(self.view.currentIndex().row(), len(rows) - 1)
-            self._labels.setStringList(list(map(str, digits.labels[rows].tolist())))
-            self.view.setCurrentIndex(self._labels.index(current))
+            captions = [f"as {each}" for each in digits.labels[rows].tolist()]
+            self.view.fill(captions, lambda place: glyph_image(digits.glyphs[rows[place]]))
+            self.view.setCurrentIndex(self.view.captions.index(current))
             self.view.doItemsLayout()
             self.view.verticalScrollBar().setValue(scrolled)
         self.summary.setText(f"{count_of(len(self._teacher.ids))} taught")

@@ -6,10 +6,11 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QInputDevice, QPointingDevice, QTabletEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLabel, QWidget
+from scipy.ndimage import binary_erosion
 
 from gui.draw.content import UNDO_STEPS, Stroke
 from gui.draw.eraser import erase
-from scripts.hand import drag, settle, strokes_of, trace, write
+from scripts.hand import drag, pause, settle, strokes_of, trace, write
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -206,3 +207,27 @@ def test_every_control_has_a_name_and_can_be_reached_by_keyboard(window, page, a
     assert all(each.accessibleName() or each.text() for each in controls)
     assert window.minimumSizeHint().boundedTo(window.size()) == window.minimumSizeHint()
     assert (window.width(), window.height()) == (1280, 720)
+
+
+@pytest.mark.parametrize("text", ["3.5", "-4", "-0.25"])
+def test_a_number_keeps_its_point_and_sign(page, answer, text):
+    write(page.canvas, text)
+    assert answer() == text
+
+
+def test_what_the_eraser_leaves_on_screen_is_the_drawing_that_is_left(page):
+    def shown():
+        page.canvas.show_marks((), 0)
+        while not np.array_equal(ink := ink_on(page.canvas), ink_on(page.canvas)):
+            pause(20)
+        return ink
+
+    write(page.canvas, "2835")
+    whole = shown()
+    drag(page.canvas, *strokes_of("0", page.canvas, 150), button=Qt.MouseButton.RightButton)
+    rubbed = shown()
+    page.undo()
+    page.redo()
+    # Edges differ a little, by how often their smoothing was painted over.
+    assert binary_erosion(rubbed ^ whole).any()
+    assert not binary_erosion(rubbed ^ shown()).any()

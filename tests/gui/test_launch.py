@@ -10,10 +10,7 @@ from gui.failures import log_path
 from model.files import ROOT
 
 
-def run_window(use, **environment):
-    """Run the real program, and `use` (lines of Python) with its `window`."""
-    lines = "".join(f"    {line}\n" for line in use)
-    code = f"import os, sys\nfrom scripts.hand import *\ndef use(window):\n{lines}use_the_window(use)"
+def run_python(code, **environment):
     return subprocess.run(
         [sys.executable, "-c", code],
         cwd=ROOT,
@@ -22,6 +19,13 @@ def run_window(use, **environment):
         text=True,
         timeout=200,
     )
+
+
+def run_window(use, **environment):
+    """Run the real program, and `use` (lines of Python) with its `window`."""
+    lines = "".join(f"    {line}\n" for line in use)
+    code = f"import os, sys\nfrom scripts.hand import *\ndef use(window):\n{lines}use_the_window(use)"
+    return run_python(code, **environment)
 
 
 def test_the_window_is_built_before_anything_heavy_is_imported():
@@ -49,7 +53,7 @@ def test_ctrl_c_ends_it_quietly():
         "from PySide6.QtWidgets import QApplication\n"
         "QApplication([])\nQTimer.singleShot(300, lambda: os.kill(os.getpid(), signal.SIGINT))\nmain.main()"
     )
-    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, timeout=60)
+    done = run_python(code)
     assert (done.returncode, "Traceback" in done.stderr) == (130, False)
 
 
@@ -85,3 +89,57 @@ def test_a_system_library_that_does_not_load_is_named(eigendigit, library, tmp_p
     assert done.returncode == 1
     assert library in done.stderr
     assert "eigendigit read" in done.stderr
+
+
+def test_an_error_in_building_the_window_gets_the_same_dialog():
+    done = run_python(
+        "import main, gui.window\nfrom PySide6.QtCore import QTimer\n"
+        "from PySide6.QtWidgets import QApplication\n"
+        "gui.window.add_menus = lambda window: 1 / 0\napp = QApplication([])\n"
+        "QTimer.singleShot(0, lambda: (print((box := app.activeModalWidget()).text()), box.accept()))\n"
+        "main.main()"
+    )
+    assert done.returncode == 1
+    assert str(log_path()) in done.stdout
+    assert "ZeroDivisionError" in log_path().read_text()
+
+
+def test_pen_moves_are_never_merged():
+    code = (
+        "from scripts.hand import *\nmerging = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents\n"
+        "QApplication([]).setAttribute(merging)  # As X11 and Windows do.\n"
+        "use_the_window(lambda window: print(QApplication.testAttribute(merging)))"
+    )
+    assert run_python(code).stdout == "False\n"
+
+
+AUTOMATION = """
+import time, main
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
+
+def instead_of_exec():
+    (window,) = (each for each in QApplication.topLevelWidgets() if each.isVisible())
+    canvas, answer = window.findChild(QWidget, "canvas"), window.findChild(QLabel, "answer")
+    for stroke in [(2, 2), (8, 2), (14, 2), (10, 12), (6, 24)], [(90, y) for y in range(50, 251, 50)]:
+        window.findChild(QAction, "clear").trigger()
+        QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=QPoint(*stroke[0]))
+        for point in stroke:
+            QTest.mouseMove(canvas, QPoint(*point))
+        QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=QPoint(*stroke[-1]))
+        deadline = time.monotonic() + 60
+        while time.monotonic() < deadline and (not answer.text() or window.draw.reader.task.running):
+            QTest.qWait(1000)
+        print(answer.text())
+    return 0
+
+QApplication.exec = instead_of_exec
+main.main()
+"""
+
+
+def test_automation_that_replaces_the_event_loop_and_waits_with_qtest_gets_answers(recognizer):
+    done = run_python(AUTOMATION)
+    assert (done.stdout, done.returncode) == ("7\n1\n", 0)

@@ -4,7 +4,8 @@ import threading
 import pytest
 
 from gui.preferences import Preferences
-from gui.theme import DARK, LIGHT, colours
+from gui.session import DataSet
+from gui.theme import DARK, HIDDEN_DELAY, LIGHT, colours
 from model import training
 from model.settings import Preset, Settings
 from scripts.hand import pause, settle, wait_until, write
@@ -33,6 +34,7 @@ def test_a_digit_drawn_during_training_is_answered_when_it_ends(launch, recogniz
     write(window.draw.canvas, "2")
     wait_until(lambda: window.controls.strip.status.text() == "Measuring strokes…")
     assert window.draw.result.answer.text() == ""
+    assert window.draw.result.remarks.lines == ["Waiting", "for the model"]
     window.controls.strip.cancel.click()
     window.controls.strip.retry.click()
     go.set()
@@ -103,3 +105,25 @@ def test_a_bad_value_costs_only_itself_and_unknown_keys_are_kept():
     preferences.remember_settings(Settings.of(k=3))
     preferences.save()
     assert json.loads(path.read_text()).items() >= {"version": 9, "new": 1}.items()
+
+
+def test_a_change_of_theme_reaches_every_page_and_menu_as_a_new_launch_would(launch, mnist_train, mnist_test):
+    def looks(window):
+        window.session.set_test_data(DataSet("test.csv", mnist_test[:50]))
+        pictures = []
+        for tab in range(window.tabs.count()):
+            window.tabs.setCurrentIndex(tab)
+            settle(window)
+            pause(50)
+            window.setFocus()
+            pictures.append(window.grab().toImage())
+        return [*pictures, window.menuBar().actions()[0].menu().grab().toImage()]
+
+    window = launch(mnist_train[:300])
+    light = looks(window)
+    window.session.set_theme("dark")
+    pause(2 * HIDDEN_DELAY)
+    changed = looks(window)
+    window.close()
+    assert changed == looks(launch(mnist_train[:300]))
+    assert all(one != other for one, other in zip(light, changed, strict=True))

@@ -3,6 +3,7 @@ import threading
 import pytest
 from PySide6.QtWidgets import QWidget
 
+from gui.failures import log_path
 from gui.strip import TaskStrip
 from gui.tasks import Queue, Task, stop_tasks
 from model.errors import InputError
@@ -82,3 +83,12 @@ def test_a_failure_shows_its_cause_and_can_be_retried(owner):
     strip.retry.click()
     settle(owner)
     assert (len(attempts), strip.status.text(), strip.problem.isHidden()) == (2, "Ready", True)
+
+
+def test_an_unforeseen_failure_is_logged_and_names_the_log(owner, caplog):
+    task = Task(owner)
+    strip = TaskStrip(task)
+    task.start(lambda _: 1 / 0)
+    settle(owner)
+    assert str(log_path()) in strip.problem.text()
+    assert "ZeroDivisionError" in caplog.text

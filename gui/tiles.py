@@ -17,13 +17,13 @@ from PySide6.QtGui import QImage, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from gui.images import glyph_image
-from gui.painting import Painted, outline, tile, write
-from gui.theme import Colours, colours, font
+from gui.painting import Painted, fill, outline, tile, write
+from gui.theme import Colours, colours, faded, font
 
 CAPTION = 18
 
 
-class Gallery(QListView):
+class TileList(QListView):
     opened = Signal(int)
     """A picture was clicked, or Enter was pressed on it."""
 
@@ -58,7 +58,7 @@ class Gallery(QListView):
 
 
 class _Tiles(QStyledItemDelegate):
-    def __init__(self, parent: Gallery, side: int) -> None:
+    def __init__(self, parent: TileList, side: int) -> None:
         super().__init__(parent)
         self._side = side
         self.picture: Callable[[int], QImage] = lambda row: QImage()
@@ -71,11 +71,14 @@ class _Tiles(QStyledItemDelegate):
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(1 if self.bright is None or index.row() < self.bright else 0.4)
+        if option.state & QStyle.StateFlag.State_Selected:
+            fill(painter, QRectF(option.rect), faded(colours().accent, 0.25), 6)
         frame = paint_tile(
             painter, option.rect.adjusted(0, 2, 0, -2), self.picture(index.row()), index.data()
         )
-        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus):
+        if option.state & QStyle.StateFlag.State_HasFocus:
             painter.setOpacity(1)
             outline(painter, QRectF(frame), colours().accent, 2)
         painter.restore()
@@ -90,6 +93,7 @@ def paint_tile(painter: QPainter, area: QRect, image: QImage, caption: str) -> Q
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     tile(painter, QRectF(frame), image)
     painter.setFont(font(11))
+    caption = painter.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideRight, area.width())
     write(painter, QRectF(area.left(), frame.bottom() + 1, area.width(), CAPTION), caption, colours().muted)
     return frame
 
