@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import cast
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
@@ -84,9 +85,14 @@ def outline(
 def write(painter: QPainter, rect: QRectF, text: str, colour: str, align: float = CENTRE) -> None:
     """One line in the painter's font, halfway down `rect`."""
     line, width, height = _laid_out(text, painter.font())
-    x, y = rect.x() + align * (rect.width() - width), rect.y() + (rect.height() - height) / 2
-    painter.setPen(QColor(colour))
-    painter.drawStaticText(round(x), round(y), line)
+    x, y, across, down = cast("tuple[float, ...]", rect.getRect())
+    painter.setPen(_pen(colour))
+    painter.drawStaticText(round(x + align * (across - width)), round(y + (down - height) / 2), line)
+
+
+@cache
+def _pen(colour: str) -> QPen:
+    return QPen(QColor(colour))
 
 
 @lru_cache(2048)

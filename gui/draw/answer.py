@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolButton, QVBoxLayout
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from gui.draw.figure import Figure
-from gui.painting import LEFT, Painted, fill, write
+from gui.painting import LEFT, Painted, fill, painting_on, write
 from gui.theme import Colours, colours, font
 from gui.widgets import Card, OneLine, explain, row, tooltip
 from model.settings import Preset
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # The answer's type shrinks between these sizes, in pixels, to fit.
 TYPE_SIZES = 14, 64
 LINE = 18
+BAR = 12
 
 
 def assessment(verdict: Verdict) -> list[str]:
@@ -35,18 +36,19 @@ def assessment(verdict: Verdict) -> list[str]:
 class AnswerLabel(QLabel):
     """Its text is the reading and nothing else, however it has to be shrunk or cut to be shown."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
         self.setObjectName("answer")
         self.setAccessibleDescription("The answer")
         self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lines, (smallest, largest) = self.text().splitlines() or ["–"], TYPE_SIZES
         needed = QFontMetrics(font(largest, bold=True)).size(0, "\n".join(line[:40] for line in lines[:6]))
         scale = min((self.width() - 4) / needed.width(), self.height() / needed.height())
         with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(colours().card))
             # In steps, so that Qt has few fonts to load and keep.
             painter.setFont(font(min(max(int(largest * scale) // 4 * 4, smallest), largest), bold=True))
             painter.setPen(colours().text if self.text() else colours().line)
@@ -56,6 +58,17 @@ class AnswerLabel(QLabel):
                 lines[last:] = [f"{lines[last]} …"]
             cut = (metrics.elidedText(line, Qt.TextElideMode.ElideRight, self.width()) for line in lines)
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, "\n".join(cut))
+
+
+class AnswerRoom(QWidget):
+    """Holds the label outside any layout, or each new answer would have the whole window laid out again."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = AnswerLabel(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.label.resize(event.size())
 
 
 class Remarks(Painted):
@@ -99,15 +112,23 @@ class Votes(Painted):
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
         painter.setFont(font(11))
         step = self.width() / len(self.shares)
+        empty = _empty_bar(self.height() - LINE + 2, self.devicePixelRatioF(), look)
         for digit, share in enumerate(self.shares):
-            bar = QRectF(round((digit + 0.5) * step) - 6, LINE - 2, 12, self.height() - LINE + 2)
-            fill(painter, bar, look.tile, 4)
+            bar = QRectF(round((digit + 0.5) * step) - BAR / 2, LINE - 2, BAR, self.height() - LINE + 2)
+            painter.drawPixmap(bar.topLeft(), empty)
             if share:
                 write(
                     painter, QRectF(digit * step - 4, 0, step + 8, LINE - 3), f"{share * 100:.0f}", look.muted
                 )
                 bar.setTop(bar.bottom() - max(share * bar.height(), 2))
                 fill(painter, bar, look.accent if digit == self._winner else look.warning, 4)
+
+
+@lru_cache(1)
+def _empty_bar(height: int, pixel_ratio: float, look: Colours) -> QPixmap:
+    with painting_on(QSize(BAR, height), pixel_ratio) as (pixmap, painter):
+        fill(painter, QRectF(0, 0, BAR, height), look.tile, 4)
+    return pixmap
 
 
 class AnswerPanel(Card):
@@ -117,7 +138,8 @@ class AnswerPanel(Card):
         super().__init__()
         self.setAccessibleName("Answer")
         self.setFixedHeight(146)
-        self.answer, self.remarks, self.votes = AnswerLabel(), Remarks(), Votes()
+        room = AnswerRoom()
+        self.answer, self.remarks, self.votes = room.label, Remarks(), Votes()
         self.glyph = Figure(
             "28 × 28", "The picture that the model got: your ink, scaled and centred as MNIST's is."
         )
@@ -133,7 +155,7 @@ class AnswerPanel(Card):
         self.keys = [self._key(digit) for digit in range(10)]
         verdict = QVBoxLayout()
         verdict.setSpacing(0)
-        verdict.addWidget(self.answer, 1)
+        verdict.addWidget(room, 1)
         verdict.addWidget(self.remarks)
         vote = QVBoxLayout()
         vote.setSpacing(1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPixmap, QRegion
 
 from gui.images import glyph_image, signed_image
@@ -32,7 +32,7 @@ class EigenGrid(Painted):
         self.scores: ndarray | None = None
         self._recognizer: Recognizer | None = None
         self._cells: list[QRectF] = []
-        self._score_lines: list[tuple[QRectF, QRectF]] = []
+        self._score_lines: list[tuple[QRectF, QRect]] = []
         self._scores_region = QRegion()
         # The pictures change with the model and not with the pen, so they are painted once.
         self._backdrop = QPixmap()
@@ -58,11 +58,10 @@ class EigenGrid(Painted):
         negative, positive = QColor(look.diverging[1]), QColor(look.diverging[-2])
         painter.setFont(font(11))
         for (line, bar), score in zip(self._score_lines, self.scores.tolist(), strict=False):
-            reach = min(max(score / full, -1), 1) * bar.width() / 2
-            painter.fillRect(
-                QRectF(bar.center().x(), bar.top(), reach, bar.height()).normalized(),
-                positive if score > 0 else negative,
-            )
+            half = bar.width() // 2
+            reach = round(min(abs(score) / full, 1) * half)
+            start, colour = (0, positive) if score > 0 else (-reach, negative)
+            painter.fillRect(bar.x() + half + start, bar.y(), reach, bar.height(), colour)
             write(painter, line, f"{round(score):+}".replace("-", "−"), look.text, RIGHT)
 
     def tip_at(self, point: QPointF) -> str:
@@ -89,7 +88,7 @@ class EigenGrid(Painted):
             QRectF(n % columns * across, n // columns * (room // rows), side, side) for n in range(count)
         ]
         lines = [QRectF(cell.left(), cell.bottom() + LINE + 1, side, LINE - 2) for cell in self._cells[1:]]
-        self._score_lines = [(line, line.adjusted(0, 4, -36, -4)) for line in lines]
+        self._score_lines = [(line, line.adjusted(0, 4, -36, -4).toRect()) for line in lines]
         self._scores_region = QRegion()
         for line in lines:
             self._scores_region += QRegion(0, round(line.top()), self.width(), LINE)
@@ -111,7 +110,7 @@ class EigenGrid(Painted):
                 tile(painter, cell, signed_image(space.eigenimages[number - 1]))
                 write(painter, caption, f"PC {number}", look.muted, LEFT)
                 write(painter, caption, f"{space.pca.shares[number - 1]:.1%}", look.muted, RIGHT)
-                fill(painter, self._score_lines[number - 1][1], look.tile, 2)
+                fill(painter, QRectF(self._score_lines[number - 1][1]), look.tile, 2)
             self._paint_legend(painter, look)
 
     def _paint_legend(self, painter: QPainter, look: Colours) -> None:

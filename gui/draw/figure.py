@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QResizeEvent
 
 from gui.images import glyph_image
 from gui.painting import Painted, tile, write
@@ -26,18 +26,19 @@ class Figure(Painted):
         self.caption = caption
         self.pixels: ndarray | None = None
         self._colouring = colouring
+        self._square = QRectF()
         self.setMinimumSize(56, 56 + CAPTION)
 
     def show_pixels(self, pixels: ndarray | None) -> None:
         self.pixels = pixels
-        self.update(self._square().toRect())
+        self.update(self._square.toRect())
 
-    def _square(self) -> QRectF:
+    def resizeEvent(self, event: QResizeEvent) -> None:
         side = min(self.width(), self.height() - CAPTION)
-        return QRectF((self.width() - side) // 2, (self.height() - CAPTION - side) // 2, side, side)
+        self._square = QRectF((self.width() - side) // 2, (self.height() - CAPTION - side) // 2, side, side)
 
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
-        square = self._square()
+        square = self._square
         tile(painter, square, None if self.pixels is None else self._colouring(self.pixels))
         if dirty.bottom() > square.bottom():
             painter.setFont(font(11))

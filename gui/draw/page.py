@@ -133,7 +133,9 @@ class DrawPage(QWidget):
             return ["Nothing drawn"]
         if self._session.recognizer is None:
             return ["Waiting", "for the model"]
-        return ["No digits"] if self.reader.reading else []
+        if self.reader.reading:
+            return ["No digits"]
+        return ["Reading…"] if self.reader.task.running else []
 
     def _compare(self, rank: int | None) -> None:
         if rank is not None and (verdict := self._session.verdict):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPointF, Signal
+from PySide6.QtCore import QObject, QPointF, QTimer, Signal
 
 from gui.draw.content import Content, Picture, Sample
 from gui.session import Session
@@ -16,6 +16,9 @@ from model.progress import Progress
 if TYPE_CHECKING:
     from model.reading import Mark, Reading
     from model.recognizer import Recognizer
+
+# Ink keeps its last reading for this many milliseconds, so that the panels don't blink with each pen move.
+GRACE = 300
 
 
 class Reader(QObject):
@@ -34,6 +37,8 @@ class Reader(QObject):
         self._read: Content = ()
         self._focus: QPointF | None = None
         self._waiting: list[Callable[[], object]] = []
+        self._overdue = QTimer(self, singleShot=True, interval=GRACE)
+        self._overdue.timeout.connect(self._withdraw)
         session.recognizer_changed.connect(self._start)
         self.task.failed.connect(session.warn)
         for task in self.task, self.picture_task:
@@ -85,8 +90,11 @@ class Reader(QObject):
                 task.start(partial(_read, recognizer, content), partial(self._done, recognizer, content))
             else:
                 task.cancel()
+        if self.task.running and not self._overdue.isActive():
+            self._overdue.start()
 
     def _done(self, recognizer: Recognizer, content: Content, reading: Reading) -> None:
+        self._overdue.stop()
         self.recognizer, self._read, self.reading = recognizer, content, reading
         self._publish(min(range(len(self.marks)), key=self._distance, default=0))
         if content is not self.content:
@@ -95,8 +103,12 @@ class Reader(QObject):
             self._waiting.pop(0)()
 
     def _forget(self) -> None:
-        self.reading, self._read = None, ()
         self._waiting.clear()
+        self._withdraw()
+
+    def _withdraw(self) -> None:
+        self._overdue.stop()
+        self.reading, self._read = None, ()
         self._publish(0)
 
     def _publish(self, chosen: int) -> None:

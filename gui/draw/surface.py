@@ -12,7 +12,9 @@ from gui.painting import Painted, fill, outline, write
 from gui.theme import Colours, faded, font
 
 if TYPE_CHECKING:
+    from model.ink.page import Box
     from model.reading import Mark
+    from model.verdict import Verdict
 
 TAG = 20
 # On a crowded page, labels shrink to this share of a digit's height, so as not to hide the line above.
@@ -44,22 +46,27 @@ class Surface(Painted):
         self.frames: list[Frame] = []
         self._marks: Sequence[Mark] = ()
         self._chosen = 0
+        # A pen move changes one mark, so the frames of the rest are kept.
+        self._known: dict[object, Frame] = {}
 
     def show_marks(self, marks: Sequence[Mark], chosen: int) -> None:
         self._marks, self._chosen = marks, chosen
         heights = sorted(mark.box[3] for mark in marks) or [0]
         size = min(max(round(TAG_SHARE * heights[len(heights) // 2] * self.view.m11()), SMALLEST_TAG), TAG)
-        before, self.frames = self.frames, [self._frame(number, size) for number in range(len(marks))]
-        if len(before) + len(marks) > 60:
+        keys = [(mark.box, mark.verdict, size, number == chosen) for number, mark in enumerate(marks)]
+        before = self._known
+        self.frames = [before.get(key) or self._frame(*key) for key in keys]
+        self._known = dict(zip(keys, self.frames, strict=True))
+        gone = [before[key] for key in before.keys() - self._known.keys()]
+        new = [self._known[key] for key in self._known.keys() - before.keys()]
+        if len(gone) + len(new) > 60:
             self.update()
-            return
-        for these, those in (before, self.frames), (self.frames, before):
-            for frame in these:
-                if frame not in those:
-                    self.update((frame.box | frame.tag).toAlignedRect().adjusted(-2, -2, 2, 2))
+        elif gone != new:
+            for frame in gone + new:
+                self.update((frame.box | frame.tag).toAlignedRect().adjusted(-2, -2, 2, 2))
 
     def set_view(self, view: QTransform) -> None:
-        self.view = view
+        self.view, self._known = view, {}
         self.show_marks(self._marks, self._chosen)
         self.update()
 
@@ -70,9 +77,9 @@ class Surface(Painted):
         return next((number for number, frame in enumerate(self.frames) if frame.box.contains(point)), None)
 
     def paint_marks(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
-        dirty = dirty.adjusted(-2, -2, 2, 2)
+        dirty = dirty.adjusted(-3, -3, 3, 3)
         for box, tag, text, doubtful, chosen in sorted(self.frames, key=lambda frame: frame.chosen):
-            if not dirty.intersects(box | tag):
+            if not dirty.intersects(tag) and (box.contains(dirty) or not dirty.intersects(box)):
                 continue
             colour = look.warning if doubtful else look.accent
             outline(
@@ -89,16 +96,15 @@ class Surface(Painted):
         else:
             super().keyPressEvent(event)
 
-    def _frame(self, number: int, size: int) -> Frame:
-        mark, pad = self._marks[number], self.padding
+    def _frame(self, place: Box, verdict: Verdict, size: int, chosen: bool) -> Frame:
+        pad = self.padding
         # On the middle of pixels, so that a thin line is sharp.
-        box = QRectF(self.view.mapRect(QRectF(*mark.box)).toRect()).adjusted(
+        box = QRectF(self.view.mapRect(QRectF(*place)).toRect()).adjusted(
             0.5 - pad, 0.5 - pad, pad - 0.5, pad - 0.5
         )
-        verdict = mark.verdict
         text = verdict.text + "?" * (verdict.accepted and verdict.doubtful)
-        size = TAG if number == self._chosen else size
+        size = TAG if chosen else size
         top = box.top() - 0.5 - size - size // 10
         top = max(top, 2) if box.bottom() > size else top
         tag = QRectF(box.left() - 0.5, top, size + 6 * (len(text) - 1), size)
-        return Frame(box, tag, text, verdict.doubtful, number == self._chosen)
+        return Frame(box, tag, text, verdict.doubtful, chosen)

@@ -1,3 +1,4 @@
+import threading
 from array import array
 
 import numpy as np
@@ -10,7 +11,8 @@ from scipy.ndimage import binary_erosion
 
 from gui.draw.content import UNDO_STEPS, Stroke
 from gui.draw.eraser import erase
-from scripts.hand import drag, pause, settle, strokes_of, trace, write
+from model import reading
+from scripts.hand import drag, pause, settle, strokes_of, trace, wait_until, write
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -231,3 +233,15 @@ def test_what_the_eraser_leaves_on_screen_is_the_drawing_that_is_left(page):
     # Edges differ a little, by how often their smoothing was painted over.
     assert binary_erosion(rubbed ^ whole).any()
     assert not binary_erosion(rubbed ^ shown()).any()
+
+
+def test_an_old_answer_does_not_stay_while_new_ink_takes_long_to_read(page, answer, monkeypatch):
+    write(page.canvas, "2")
+    assert answer() == "2"
+    go, read = threading.Event(), reading.read_drawing
+    monkeypatch.setattr(reading, "read_drawing", lambda *arguments: go.wait(60) and read(*arguments))
+    drag(page.canvas, strokes_of("207", page.canvas)[-1])
+    wait_until(lambda: page.result.remarks.lines == ["Reading…"])
+    assert page.result.answer.text() == ""
+    go.set()
+    assert answer().replace(" ", "") == "27"
