@@ -1,7 +1,7 @@
 """Reading a drawing or a picture: its text, and the verdict on each digit in it."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -22,7 +22,9 @@ Verdicts = dict[tuple[Hashable, ...], Verdict]
 
 # Ink that seems to lie on several lines is one digit in pieces if, as a whole, it is no stranger than this,
 # or than its parts.
-WHOLE_STRANGENESS = 0.7
+WHOLE_STRANGENESS = 0.6
+# Among digits, an upright mark that is no letter is likelier a sloppy digit: it may be this much stranger.
+IN_COMPANY = 1.3
 
 # While a stroke grows, the rest of the drawing needn't be judged again.
 _last_drawing: WeakKeyDictionary[Recognizer, Verdicts] = WeakKeyDictionary()
@@ -106,8 +108,11 @@ def _lines(page: Page, judge: _Judge) -> list[Line]:
             any(band.within(other, 0.1 * whole.height) for other in bands if other is not band)
             for band in bands
         ):
-            strangeness, *parts = (verdict.strangeness for verdict in judge([whole, *bands]))
-            if strangeness < max(WHOLE_STRANGENESS, min(max(parts), STRANGEST)):
+            as_one, *apart = judge([whole, *bands])
+            # Any column of digits makes a fair 1.
+            worst = min(max(part.strangeness for part in apart), STRANGEST)
+            column = all(part.accepted for part in apart) and (as_one.label == 1 or len(apart) > 2)
+            if not column and as_one.strangeness < max(WHOLE_STRANGENESS, worst):
                 return [Line([whole], [whole], whole.height)]
     return lines
 
@@ -115,11 +120,19 @@ def _lines(page: Page, judge: _Judge) -> list[Line]:
 def _spell(page: Page, plan: list[tuple[Line, list[Guess]]], judge: _Judge) -> Reading:
     rows, marks = [], []
     for line, options in plan:
-        characters = cheapest(options, line.height, judge.heard)
+        characters = cheapest(options, line, judge.heard)
+        company = sum(judge.heard(guess.piece).accepted for guess in characters if not guess.sign)
         text = ""
         for guess, spaced in zip(characters, spaces(characters, line.height), strict=False):
-            text += " " * spaced + (guess.sign or judge.heard(guess.piece).text)
             if not guess.sign:
-                marks.append(Mark(page.box(guess.piece), judge.heard(guess.piece), page.ink(guess.piece)))
+                verdict = judge.heard(guess.piece)
+                if company and not verdict.accepted and guess.piece.width < guess.piece.height:
+                    verdict = replace(
+                        verdict,
+                        strangeness=verdict.strangeness / IN_COMPANY,
+                        as_letter=verdict.as_letter / IN_COMPANY,
+                    )
+                marks.append(Mark(page.box(guess.piece), verdict, page.ink(guess.piece)))
+            text += " " * spaced + (guess.sign or verdict.text)
         rows.append(text)
     return Reading("\n".join(filter(None, rows)), tuple(marks))

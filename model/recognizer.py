@@ -17,9 +17,9 @@ from model.trust import Gate, confidence
 from model.verdict import SURE, Neighbour, Verdict
 
 # How many digits the search among PCA scores hands to the finer distance. More is slower, and gains little.
-SHORTLIST = 32
+SHORTLIST = 48
 # Under `default` a vote falls with this power of the distance. More follows the nearest digit alone.
-FALL_OFF = 8
+FALL_OFF = 10
 
 
 class Recognizer:
@@ -36,7 +36,7 @@ class Recognizer:
 
     def explain(self, glyphs: np.ndarray) -> list[Verdict]:
         """A verdict, with its reasons, for each of (n, 28, 28) glyphs."""
-        gate = self._gate
+        gate, kept = self._gate, float(self.space.pca.shares[: self.components].sum())
 
         def work(rows: slice) -> list[Verdict]:
             features = extract(self.space.preset, glyphs[rows])
@@ -49,7 +49,7 @@ class Recognizer:
             strangeness = gate.strangeness(shortlist.indices, offsets)
             as_letters = gate.as_letters(features, near.indices[:, 0])
             support = tally(self.space.digits.labels[near.indices], closeness(near.distances))
-            chances, rivals = confidence(self.space.preset, labels, support, strangeness)
+            chances, rivals = confidence(self.space.preset, kept, labels, support, strangeness)
             return [
                 Verdict(
                     glyph=glyph,

@@ -8,7 +8,7 @@ from model.pca import PCA
 
 # A difference is half forgiven where a bend, or the variation among like digits, has this squared size.
 # Less forgives more, until a 4 can bend into a 9.
-BENDING, VARYING = 7_700, 50_000
+BENDING, VARYING = 5_000, 80_000
 # Distances to a digit shrink with this power of its elbow room. More lets outliers capture their neighbours.
 ROOM_POWER = 0.35
 # Elbow room is measured on this many components, to this many digits, in cells of at most this many.

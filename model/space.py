@@ -15,7 +15,7 @@ from model.settings import Preset
 # Eigen-images are averages over about this many digits. More are smoother, and slower to train.
 PICTURE_SAMPLE = 6000
 # In a close call a real digit beats a generated one. More favours American habits over the rest.
-GENERATED_HANDICAP = 1.05
+GENERATED_HANDICAP = 1.1
 
 
 @dataclass(frozen=True, eq=False)

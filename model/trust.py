@@ -20,11 +20,13 @@ MARGIN = 1.95
 # Without generated styles, a stranger's digits lie further out.
 UNSTYLED_MARGIN = {Preset.DEFAULT: 2.5, Preset.CLASSIC: 1.7}
 # Letters are far fewer than digits, so they count as this much nearer. Less refuses more of both.
-LETTER_NEARNESS = 0.92
+LETTER_NEARNESS = 0.89
 LETTER_COMPONENTS = 48
 # Log-odds of being right: for the vote's lead, for strangeness, and a constant. From a logistic regression on
 # held-out MNIST training digits and half of the pen writers, with the constant lowered to err towards doubt.
 ODDS = {Preset.DEFAULT: (0.85, -1.0, 1.0), Preset.CLASSIC: (0.95, -0.9, 0.2)}
+# With less of the variance than this, even a unanimous vote misses things: the odds fall this fast.
+ENOUGH_KEPT, BLINDNESS = 0.75, 4.0
 
 
 class Gate:
@@ -77,12 +79,15 @@ def _remoteness(unlikeness: np.ndarray) -> np.ndarray:
 
 
 def confidence(
-    preset: Preset, labels: np.ndarray, support: np.ndarray, strangeness: np.ndarray
+    preset: Preset, kept: float, labels: np.ndarray, support: np.ndarray, strangeness: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """How likely each of (n,) labels is right, and its strongest rival, from each digit's (n, 10) support."""
+    """How likely each of (n,) labels is right, and its strongest rival, from each digit's (n, 10) support.
+
+    `kept` is the share of the variance that the search saw.
+    """
     chosen = np.arange(support.shape[1]) == labels[:, None]
     against = np.where(chosen, 0, support)
     lead = np.log(support[chosen] + 0.01) - np.log(against.sum(1) + 0.01)
     for_lead, for_strangeness, constant = ODDS[preset]
-    odds = for_lead * lead + for_strangeness * strangeness + constant
+    odds = for_lead * lead + for_strangeness * strangeness + constant - BLINDNESS * max(ENOUGH_KEPT - kept, 0)
     return (1 + np.tanh(odds / 2)) / 2, against.argmax(1)

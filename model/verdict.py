@@ -8,6 +8,8 @@ from model.data.digits import Origin
 
 # Below this confidence an answer is doubtful: it is marked, and shown with its runner-up.
 SURE = 0.9
+# A glyph no stranger than this is a digit, whatever letter it also resembles.
+PLAIN = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class Verdict:
 
     @property
     def accepted(self) -> bool:
-        return self.strangeness <= min(1, self.as_letter)
+        return self.strangeness <= min(1, max(self.as_letter, PLAIN))
 
     @property
     def doubtful(self) -> bool:

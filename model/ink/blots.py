@@ -31,6 +31,10 @@ SHOW_THROUGH = 0.45
 PLAINLY_DARK = 0.35
 # Writing less high than this, in pixels, can't be read.
 LEAST_HEIGHT = 7
+# A mark smaller than this share of the picture may be a grain of the paper.
+GRAIN = 0.04
+# In a picture larger than this, a mark is clutter if this share of its surroundings is marked too.
+ROOMY, BUSY = 400, 0.35
 MAX_MARKS = 20_000
 # Strokes are thickened to this, short of the pen since a square brush adds more on the slant.
 THINNEST = PEN - 0.3
@@ -100,7 +104,7 @@ def _blots(picture: Image.Image, least: int = LEAST_HEIGHT) -> list[Blot]:
         return []
     ink, noise = darkness(picture)
     darkest = float(ink.max())
-    floor = max(min(ABOVE_NOISE * noise, 0.6), FAINTEST)
+    floor = max(min(ABOVE_NOISE * noise, 0.8), FAINTEST)
     if darkest < floor:
         return []
     low = max(min(floor / 2, EDGE * darkest), 0.08 * darkest)
@@ -112,10 +116,16 @@ def _blots(picture: Image.Image, least: int = LEAST_HEIGHT) -> list[Blot]:
     if len(marks) > MAX_MARKS:
         raise InputError(f"the picture has more than the limit of {MAX_MARKS:,} separate marks")
     blots = [blot for mark in marks for blot in _split(ink, labels[boxes[mark - 1]] == mark, boxes[mark - 1])]
+    if max(ink.shape) > ROOMY:
+        blots = [blot for blot in blots if _is_on_paper(blot, ink)]
     tall = [blot for blot in blots if np.ptp(blot.rows) + 1 >= least]
-    if not tall:
+    # Bare paper leaves a few small marks: faint grains, and bits of whatever the picture's edge cuts.
+    if all(
+        blot.piece.size < GRAIN * max(ink.shape) and (blot.at_edge or blot.darkness < 2 * floor)
+        for blot in tall
+    ):
         return []
-    weights = [np.ptp(blot.rows) * blot.darkness**3 * (0.05 if blot.at_edge else 1) for blot in tall]
+    weights = [np.ptp(blot.rows) * blot.darkness**3 * (0.005 if blot.at_edge else 1) for blot in tall]
     usual = np.quantile([blot.darkness for blot in tall], 0.7, weights=weights, method="inverted_cdf")
     return [blot for blot in blots if blot.darkness >= min(SHOW_THROUGH * usual, PLAINLY_DARK)]
 
@@ -140,6 +150,16 @@ def _split(ink: np.ndarray, mark: np.ndarray, box: tuple[slice, ...]) -> Iterato
                 np.count_nonzero(at % (side - 1) == 0) for at, side in zip(places, ink.shape, strict=True)
             )
             yield Blot(*places, cover[rows, columns], int(at_edge), float(min(darkest, peak)))
+
+
+def _is_on_paper(blot: Blot, ink: np.ndarray) -> bool:
+    """Around writing, most pixels are clean. Around the grain of a table, they are not."""
+    piece = blot.piece
+    reach = piece.size / 2 + 12
+    corners = piece.top - reach, piece.bottom + reach, piece.left - reach, piece.right + reach
+    top, bottom, left, right = (max(int(at), 0) for at in corners)
+    around = ink[top:bottom:2, left:right:2]
+    return np.count_nonzero(around > 0.2 * blot.darkness) - len(blot.rows) / 4 < BUSY * around.size
 
 
 def cut_out(blots: Sequence[Blot], angle: float = 0) -> Image.Image:
@@ -168,9 +188,11 @@ def frame(ink: Image.Image) -> np.ndarray:
         ink.resize((width, height), Image.Resampling.BILINEAR)
     )
     if growth:
-        fine = ndimage.maximum_filter(fine, growth + 1)
+        inner = fine[top - growth : top + height + growth, left - growth : left + width + growth]
+        inner[:] = ndimage.maximum_filter(inner, growth + 1)
     glyph = np.asarray(Image.fromarray(fine).reduce(FINE))
-    brightest = np.quantile(glyph[glyph > 0], 0.8) if glyph.any() else 1
+    shades = np.sort(glyph[glyph > 0])
+    brightest = shades[len(shades) * 4 // 5] if len(shades) else 1
     return centre((glyph * (255 / brightest)).clip(0, 255).astype(np.uint8)[None])[0]
 
 

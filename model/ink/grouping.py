@@ -31,6 +31,8 @@ STRANGEST = 1.25
 PLAINEST = 0.27
 # A letter costs this much more than as good a digit.
 LETTER = 0.1
+# In a longer line, a poor digit is likelier two that touch.
+AMONG_DIGITS = 0.25
 # Taken off for each digit, since even a good one is a little strange. More splits digits; less merges them.
 DIGIT = 0.3
 # For parting pieces that touch, and for each unit of width that the parted pieces share.
@@ -87,6 +89,7 @@ def guesses(line: Line) -> list[Guess]:
             for cut, (one, other) in zip(cuts[1:], pairwise(pieces), strict=False)
         ),
     ]
+    tallest = max(piece.height for piece in pieces)
     found = []
     for stop, last in enumerate(pieces, 1):
         parting = (
@@ -99,7 +102,9 @@ def guesses(line: Line) -> list[Guess]:
         if (sign := _sign(last, line)) and (not last.cut_from or (sign == "-" and stop == 1)):
             dangling = DANGLING * (stop == len(pieces))
             found.append(Guess(stop - 1, stop, last, parting + SIGNS[sign] + dangling, sign))
-        if last.height < TALL * unit and not any(last.within(other, TOUCH * unit) for other in around):
+        if last.height < min(TALL * unit, tallest) and not any(
+            last.within(other, TOUCH * unit) for other in around
+        ):
             found.append(Guess(stop - 1, stop, last, parting + IGNORING + last.size / unit, ""))
         whole, blank = last, 0.0
         for start in reversed(range(max(stop - MOST_PIECES, 0), stop)):
@@ -123,7 +128,7 @@ def guesses(line: Line) -> list[Guess]:
     return found
 
 
-def cheapest(options: list[Guess], unit: float, verdict: Callable[[Piece], Verdict]) -> list[Guess]:
+def cheapest(options: list[Guess], line: Line, verdict: Callable[[Piece], Verdict]) -> list[Guess]:
     """The guesses that cover the line at least cost, left to right, without the stray marks."""
     best: dict[int, tuple[float, Guess | None]] = {0: (0, None)}
     for guess in options:
@@ -131,8 +136,9 @@ def cheapest(options: list[Guess], unit: float, verdict: Callable[[Piece], Verdi
         if guess.sign is None:
             judged = verdict(guess.piece)
             misfit = min(max(min(judged.strangeness, judged.as_letter + LETTER), PLAINEST), STRANGEST)
-            excess = max(guess.piece.width / max(unit, guess.piece.height) - WIDE, 0)
+            excess = max(guess.piece.width / max(line.height, guess.piece.height) - WIDE, 0)
             cost += misfit * (1 + TOO_WIDE * excess)
+            cost += AMONG_DIGITS * (len(line.carriers) > 2 and judged.strangeness > 0.75)
             cost += CUT_ONE * (guess.cut and (judged.label == 1 or not judged.accepted))
         if guess.stop not in best or cost < best[guess.stop][0]:
             best[guess.stop] = cost, guess
@@ -159,7 +165,7 @@ def _clumps(line: Line) -> list[Piece]:
     crumbs = []
     for piece in line.pieces:
         if (
-            piece.height >= TALL * unit
+            piece in line.carriers
             or piece.cut_from
             or _sign(piece, line)
             or TINY * unit <= piece.size <= WIDEST * unit
@@ -195,12 +201,14 @@ def _sign(piece: Piece, line: Line) -> str:
     others = [other for other in line.carriers if other is not piece and other.box_gap(piece) < unit]
     if not others or any(_encloses(other, piece, unit) for other in others):
         return ""
+    # High up, after a digit, a dash is the bar of a 5.
+    leads = all(piece.x < other.x for other in others)
     covered = max(other.overlap(piece) for other in others) >= 0.7 * piece.width
-    if piece.width > max(TINY * 0.8 * unit, 1.8 * piece.height) and 0.2 < middle < 0.8:
+    if piece.width > max(TINY * 0.8 * unit, 1.8 * piece.height) and (0 if leads else 0.2) < middle < 0.8:
         return "" if covered else "-"
     between = min(other.x for other in others) < piece.x < max(other.x for other in others)
     # After a lone digit, or well apart from any, a dot is more often a slip than a point.
-    loose = min(-other.overlap(piece) for other in others) > 0.45 * unit
+    loose = min(-other.overlap(piece) for other in others) > 0.55 * unit
     trails = len(line.carriers) == 1 and piece.x > others[0].x
     if (covered or loose or trails) and not between:
         return ""

@@ -5,7 +5,7 @@ from statistics import fmean, median
 
 import numpy as np
 
-from model.ink.pieces import Piece, joined, skew, typical
+from model.ink.pieces import Piece, skew, typical
 
 # Lengths are in heights of the writing. A piece this high can carry a line; a lower one joins the nearest.
 TALL = 0.5
@@ -63,8 +63,8 @@ def find_lines(pieces: list[Piece]) -> list[Line]:
             own = typical(piece.height for piece in row)
             # By where each begins, as a 5's bar may reach over the next digit.
             ordered = sorted(row + extra, key=lambda piece: piece.left + min(piece.width / 2, 0.3 * own))
-            carriers = [piece for piece in ordered if piece.height >= (TALL + 0.1) * own]
-            lines.append(Line(ordered, carriers, own or joined(ordered).size or 1))
+            carriers = row + [piece for piece in extra if piece.height >= (TALL + 0.1) * own]
+            lines.append(Line(ordered, carriers, max(own, max(piece.width for piece in row) / 20) or 1))
     return sorted(lines, key=lambda line: median(piece.y for piece in line.carriers))
 
 

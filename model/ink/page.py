@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from model.ink.lines import Line, find_lines
-from model.ink.pieces import SAMPLES, Piece, joined
+from model.ink.grouping import WIDEST
+from model.ink.lines import TALL, Line, find_lines
+from model.ink.pieces import SAMPLES, Piece, joined, typical
 from model.ink.strokes import Drawing, rasterise
 from model.verdict import Verdict
 
@@ -47,7 +48,11 @@ class DrawnPage(Page):
 
     def __init__(self, drawing: Drawing) -> None:
         strokes = dict.fromkeys(np.asarray(stroke, float).tobytes() for stroke in drawing if len(stroke))
-        self.pieces = _clumps([_piece(stroke) for stroke in strokes])
+        pieces = [_piece(stroke) for stroke in strokes]
+        height = typical(piece.height for piece in pieces) if pieces else 0
+        # Underlining would join all the digits that it touches.
+        writing = [piece for piece in pieces if piece.width < WIDEST * height or piece.height > TALL * height]
+        self.pieces = _clumps(writing or pieces)
 
     @staticmethod
     def glyphs(pieces: Sequence[Piece]) -> np.ndarray:
@@ -77,7 +82,7 @@ def _clumps(strokes: list[Piece]) -> list[Piece]:
 
 @lru_cache(STROKES_KEPT)
 def _as_one(one: Piece, other: Piece) -> Piece | None:
-    size, narrower = max(one.size, other.size), min(one.width, other.width)
+    size, narrower = max(one.height, other.height), min(one.width, other.width)
     stacked = one.overlap(other) > max(0.7 * narrower, 0.2 * size)
     return joined([one, other]) if stacked and one.within(other, 0.05 * size) else None
 

@@ -44,10 +44,14 @@ def darkness(picture: Image.Image) -> tuple[np.ndarray, float]:
     paper = paper.repeat(fine, 0).repeat(fine, 1)[:height, :width]
     lack = (paper - pixels) / np.maximum(paper, DARKEST_PAPER * paper.max() + 1)
 
-    # The paper was taken from the top of its noise. The lower quantiles are paper even in a tight crop.
-    low, high = np.quantile(lack[::factor, ::factor], [0.08, 0.3])
-    noise = float(high - low) / 0.88
-    lack -= min(high + noise / 2, 0.3 * lack.max())
+    # Noise shows between nearby pixels, and in the spread of the lower quantiles unless ink fills those.
+    steps = np.abs(np.diff(pixels[:: 3 * factor, ::3])) / (paper[:: 3 * factor, 3::3] + 1)
+    grain = float(np.quantile(steps, 0.25)) / 0.3 if steps.size else 0
+    low, high = np.quantile(lack[::factor, ::factor], [0.08, 0.3]).tolist()
+    spread = min(high - low, 4 * grain + 0.02)
+    noise = max(spread / 0.88, grain)
+    # The paper was taken from the top of its noise.
+    lack -= min(low + spread + noise / 2, 0.3)
     return lack.clip(0, 1, out=lack), noise
 
 
@@ -65,41 +69,45 @@ def _grey(picture: Image.Image, factor: int) -> Image.Image:
 
 def _paper(pixels: np.ndarray, window: int) -> np.ndarray:
     """The picture without whatever is dark and narrower than the window. Steps and slopes stay."""
-    return ndimage.grey_closing(pixels, window)
+    return (
+        np.full_like(pixels, pixels.max())
+        if window > 2 * max(pixels.shape)
+        else ndimage.grey_closing(pixels, window)
+    )
 
 
 def _survey(small: np.ndarray) -> tuple[bool, int]:
     """Whether a thumbnail's ink is light on dark, and a window that spans its strokes."""
     windows = sorted({int(share * max(small.shape)) | 1 for share in WINDOWS} - {1})
     sides = small, 255 - small
-    papers = [[_paper(side, window) for window in windows] for side in sides]
-    inks = [[paper - side for paper in own] for side, own in zip(sides, papers, strict=True)]
+    tones = (small - small.min()) / (np.ptp(small) + 1)
+    corners = tones[:: max(small.shape[0] - 1, 1), :: max(small.shape[1] - 1, 1)].mean()
 
-    # Fine writing shows itself away from the steps between wide areas, such as a sheet and its table.
-    steps = [
-        ndimage.morphological_gradient(own[1], max(small.shape) // 5 + 1) > STEP * np.ptp(small)
-        for own in papers
-    ]
-    inner = np.zeros(small.shape, bool)
-    inner[tuple(slice(side // 10, -side // 10) for side in small.shape)] = True
-    fine = [_edges(own[1], inner & ~step) for own, step in zip(inks, steps, strict=True)]
+    fine = [_fine_writing(side, windows[1]) for side in sides] if max(small.shape) > THUMBNAIL / 2 else [0, 0]
     light = fine[1] > 1.5 * fine[0]
-    if max(small.shape) > THUMBNAIL / 2 and fine[light] > FINE_WRITING * _edges(small):
-        counted = ~_surroundings(papers[light][1] < 0.8 * papers[light][-1])
-        edges = [_edges(ink, counted) for ink in inks[light]]
+    if fine[light] > FINE_WRITING * _edges(small):
+        papers = [_paper(sides[light], window) for window in windows]
+        counted = ~_surroundings(papers[1] < 0.8 * papers[-1])
+        edges = [_edges(paper - sides[light], counted) for paper in papers]
+    elif (np.abs(tones - 0.5) > 0.45).mean() > TWO_TONE:
+        # No shadows to follow: the paper is what the corners show, or else most of the picture.
+        return bool(corners + tones.mean() / 2 < 0.75), 2 * max(small.shape)
     else:
-        tones = (small - small.min()) / (np.ptp(small) + 1)
-        corners = tones[:: max(small.shape[0] - 1, 1), :: max(small.shape[1] - 1, 1)].mean()
-        if (np.abs(tones - 0.5) > 0.45).mean() > TWO_TONE:
-            # No shadows to follow: the paper is what the corners show, or else most of the picture.
-            return bool(corners + tones.mean() / 2 < 0.75), 2 * max(small.shape)
         # Bold ink is narrower than the gaps in it. In a tight crop it hardly is, but the corners are paper.
-        found = [[_edges(ink) for ink in own] for own in inks]
+        found = [[_edges(_paper(side, window) - side) for window in windows] for side in sides]
         light = bool(sum(found[1]) * (CORNER_DOUBT + 1 - corners) > sum(found[0]) * (CORNER_DOUBT + corners))
         edges = found[light]
     return light, next(
         window for window, own in zip(windows, edges, strict=True) if own >= ENOUGH * edges[-1]
     )
+
+
+def _fine_writing(small: np.ndarray, window: int) -> float:
+    """The edges of narrow dark marks, away from steps between wide areas, such as a sheet and its table."""
+    paper = _paper(small, window)
+    flat = ndimage.morphological_gradient(paper, max(small.shape) // 5 + 1) <= STEP * np.ptp(small)
+    inner = tuple(slice(side // 10, side - side // 10) for side in small.shape)
+    return _edges((paper - small)[inner], flat[inner])
 
 
 def _surroundings(wide: np.ndarray) -> np.ndarray:

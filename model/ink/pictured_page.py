@@ -12,12 +12,14 @@ from model.ink.lines import TALL, Line, find_lines, tilt
 from model.ink.page import Box, Judge, Page
 from model.ink.pieces import Piece, joined, typical
 from model.ink.seams import slices
+from model.parallel import in_batches
 
 # A blot is tried in slices if it is this strange, and its width in heights of its line is in this range.
 SLICE_STRANGENESS = 0.55
 SLICE_WIDTH, LONGEST_RUN = 0.55, 12
 # A point is at least this share of a dot of the pen, and of the ink's darkness. Dust is finer or fainter.
 POINT_AREA, POINT_DARKNESS = 0.7, 0.6
+MANY_SPECKS = 20
 
 Part = tuple[Blot, float]
 """A blot, and the tilt of its page."""
@@ -34,7 +36,8 @@ class PicturedPage(Page):
 
     @staticmethod
     def glyphs(pieces: Sequence[Piece]) -> np.ndarray:
-        return np.array([frame(_cut_out(piece)) for piece in pieces])
+        batches = in_batches(lambda rows: [frame(_cut_out(piece)) for piece in pieces[rows]], len(pieces), 16)
+        return np.concatenate(list(batches))
 
     def box(self, piece: Piece) -> Box:
         whole, scale, (x, y) = (
@@ -51,7 +54,14 @@ class PicturedPage(Page):
 
     def lines(self, judge: Judge) -> list[Line]:
         lines = find_lines(self._without_clutter(judge))
-        return [replace(line, pieces=self._sliced(_without_dust(line), line.height, judge)) for line in lines]
+        # On dotted or dirty paper, a point must be larger than the dots that are plainly not points.
+        placed = {piece for line in lines for piece in line.pieces}
+        specks = [len(_blots(piece)[0].rows) for piece in self.pieces if piece not in placed]
+        speck = 1.5 * float(np.median(specks)) if len(specks) >= MANY_SPECKS else 0
+        return [
+            replace(line, pieces=self._sliced(_without_dust(line, speck), line.height, judge))
+            for line in lines
+        ]
 
     def _without_clutter(self, judge: Judge) -> list[Piece]:
         """What the picture's edge cuts is writing only if it fits in with the writing that it doesn't."""
@@ -64,16 +74,26 @@ class PicturedPage(Page):
         height = typical(piece.height for piece in digits) if digits else 0
         accepted = {piece for piece, verdict in zip(cut, judge(cut), strict=True) if verdict.accepted}
         main = max(accepted or cut, key=lambda piece: piece.height)
-        if len(digits) < 3 and main.height > 2 * height and (accepted or not digits):
-            # A tight crop: the writing itself reaches the edge.
-            return inner + [p for p in cut if p.height > main.height / 2 or p.within(main, main.height / 6)]
+        tight = len(digits) < 3 and main.height > 2 * height and (accepted or not digits)
+        if tight:
+            # The writing itself reaches the edge.
+            height, digits = main.height, [piece for piece in cut if piece.height > main.height / 2]
 
         def fits(piece: Piece) -> bool:
+            in_line = [digit for digit in digits if piece.top < digit.bottom and digit.top < piece.bottom]
+            beside = any(piece.box_gap(digit) < height for digit in in_line)
             runs_along_edge = _blots(piece)[0].at_edge > piece.size / 4
-            sized = 0.6 * height < piece.height < (1.25 if runs_along_edge else 2) * height
-            in_line = any(piece.top < digit.y < piece.bottom for digit in digits)
-            return sized and (piece in accepted or (in_line and not runs_along_edge))
+            if piece.height <= 0.6 * height:
+                # A sign, or the loose end of a digit; not a sliver of a border.
+                beside &= not (runs_along_edge and piece.height > 3 * piece.width)
+                return (beside and piece.width < 1.2 * height) or (
+                    bool(tight) and piece.within(main, height / 6)
+                )
+            if runs_along_edge and not tight:
+                return beside and piece in accepted and piece.height < 1.25 * height
+            return bool(in_line or piece in accepted) and piece.height < 2 * height
 
+        digits += [piece for piece in cut if piece.height > 0.6 * height and fits(piece)]
         return inner + list(filter(fits, cut))
 
     def _sliced(self, pieces: list[Piece], height: float, judge: Judge) -> list[Piece]:
@@ -98,10 +118,10 @@ class PicturedPage(Page):
         return Piece.of((blot, self._angle), blot.places * np.exp(-1j * self._angle), cut_from)
 
 
-def _without_dust(line: Line) -> list[Piece]:
+def _without_dust(line: Line, speck: float) -> list[Piece]:
     sample = line.carriers[len(line.carriers) // 2]
     pen, faint = pen_width(np.asarray(_cut_out(sample))), POINT_DARKNESS * _blots(sample)[0].darkness
-    least = min(POINT_AREA * pen**2, 0.01 * line.height**2)
+    least = min(max(POINT_AREA * pen**2, speck), 0.01 * line.height**2)
 
     def is_dust(piece: Piece) -> bool:
         (blot,) = _blots(piece)

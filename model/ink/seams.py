@@ -8,9 +8,12 @@ from model.ink.blots import Blot
 ROWS = 24
 # A step sideways costs as much as this much ink. Less lets seams wind round a digit instead of leaving it.
 SWERVE = 0.25
+# The inside of a digit costs as much as this much ink.
 INSIDE = 0.4
 # Seams lie at least this many cells apart, and from the ends.
 APART = 3
+# Neighbouring slices share about this many cells to each side of their seam.
+SHARED = 2
 
 
 def slices(blot: Blot, height: float) -> list[Blot]:
@@ -30,9 +33,12 @@ def slices(blot: Blot, height: float) -> list[Blot]:
         inside = APART <= seams[:, start].mean() < ink.shape[1] - APART
         if inside and all(np.abs(seams[:, start] - seams[:, other]).mean() >= APART for other in chosen):
             chosen.append(start)
-    chosen = chosen[: 1 + 4 * ink.shape[1] // ROWS]
-    part = (columns[:, None] > seams[:, chosen][rows]).sum(1)
-    return [blot[part == number] for number in np.unique(part)]
+    chosen = chosen[: 1 + 5 * ink.shape[1] // ROWS]
+    # Slices overlap a little, since touching digits share the stroke where they meet.
+    first, last = (
+        (columns[:, None] + reach > seams[:, chosen][rows]).sum(1) for reach in (1 - SHARED, SHARED)
+    )
+    return [blot[(first <= number) & (number <= last)] for number in np.unique(first)]
 
 
 def _paths(ink: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

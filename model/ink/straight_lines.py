@@ -12,6 +12,10 @@ EIGHT_WAYS = np.ones((3, 3), bool)
 # A line is at least this many pixels long, or this share of the picture's longer side if that is more,
 # and this many of its own widths. Less finds smaller boxes, and more strokes of digits.
 SHORTEST, SHORTEST_SHARE, SLENDER = 40, 0.04, 8
+# A line is fine if it is this many widths long.
+FINE = 20
+# In a picture this many times as wide as high, an upright line from edge to edge is likelier a 1.
+STRIP = 1.6
 # The page's tilt is judged from about this many pixels of ink.
 TILT_SAMPLE = 4000
 
@@ -25,6 +29,17 @@ class Straight:
     length: int
     width: float
     darkness: float
+
+    @property
+    def is_fine(self) -> bool:
+        return self.length > FINE * self.width
+
+    def could_border(self, shape: tuple[int, ...]) -> bool:
+        """Whether it could be the border of a picture of this shape."""
+        return self.is_fine and (self.axis == 1 or shape[1] < STRIP * shape[0])
+
+    def at_edge(self, end: np.ndarray, shape: tuple[int, ...]) -> bool:
+        return bool(np.minimum(end, np.subtract(shape, end)).min() <= self.width + 2)
 
     def ends(self) -> np.ndarray:
         """(2, 2) the row and column of each."""
@@ -45,6 +60,22 @@ def straight_lines(ink: np.ndarray, marked: np.ndarray) -> list[Straight]:
     """The lines among the `marked` pixels of a picture of darkness."""
     pixels = np.unravel_index(np.flatnonzero(marked), marked.shape)
     return [line for axis in (0, 1) for line in _lines(ink, pixels, axis)] if len(pixels[0]) else []
+
+
+def where(lines: list[Straight], shape: tuple[int, ...]) -> np.ndarray:
+    """(2, *shape) the pixels of the lines that run down, and of those that run across."""
+    pixels = np.zeros((2, *shape), bool)
+    for line in lines:
+        pixels[line.axis][line.pixels] = True
+    return pixels
+
+
+def boxes(labels: np.ndarray) -> np.ndarray:
+    """(2, n, 2) each labelled mark's first row and column; and those past its last."""
+    found = ndimage.find_objects(labels)
+    return np.swapaxes(
+        [[(down.start, across.start), (down.stop, across.stop)] for down, across in found], 0, 1
+    )
 
 
 def _lines(ink: np.ndarray, pixels: tuple[np.ndarray, ...], axis: int) -> list[Straight]:

@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+
+from benchmarks.handwriting import HELD_OUT, numbers, samples, wrong_digits
+from model.ink.glyphs import BOX, CENTRE
+from model.ink.strokes import rasterise
+from model.reading import read_drawing, read_drawings
+
+
+@pytest.mark.parametrize("digit", "0123456789")
+def test_glyphs_are_framed_as_mnists_are(write, digit):
+    (glyph,) = rasterise([write(digit)])
+    places = np.argwhere(glyph > 60)
+    assert abs(np.ptp(places, axis=0).max() + 1 - BOX) <= 1
+    assert np.abs(np.average(np.argwhere(glyph), 0, glyph[glyph > 0]) - CENTRE).max() <= 0.55
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(0.001, 0), (0.1, 900), (1000, -1e6)])
+def test_size_and_position_do_not_change_the_reading(recognizer, write, scale, shift):
+    drawing = [stroke * scale + shift for stroke in write("0123456789")]
+    assert read_drawing(recognizer, drawing).text == "0123456789"
+
+
+@pytest.mark.parametrize(
+    ("points", "text"),
+    [([(5, 0), (5, 90)], "1"), ([(0, 0), (30, 0), (60, 0), (40, 50), (22, 100)], "7"), ([(3, 3)], "?")],
+)
+def test_strokes_of_a_few_points_are_read(recognizer, points, text):
+    assert read_drawing(recognizer, [np.array(points)]).text == text
+
+
+def test_no_ink_reads_as_nothing(recognizer):
+    assert read_drawing(recognizer, []).text == read_drawing(recognizer, [np.empty((0, 2))]).text == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2027",
+        "3.5",
+        "-4",
+        "-7.1",
+        "1,000",
+        "0.25",
+        ".5",
+        "11",
+        "12 34",
+        "45\n67",
+        "4 -5",
+        "555",
+        "1\n7\n4\n1",
+    ],
+)
+@pytest.mark.parametrize("gap", [12, 25, 40])
+def test_numbers_keep_their_signs_points_spaces_and_lines(recognizer, write, text, gap):
+    reading = read_drawing(recognizer, write(text, gap))
+    assert reading.text == text
+    assert [mark.verdict.text for mark in reading.digits] == [c for c in text if c.isdigit()]
+
+
+def test_a_bar_added_last_goes_to_its_digit(recognizer, write):
+    strokes = write("5170")
+    crossbar = np.array([[-25, 52], [25, 50]]) + np.array([strokes[3][len(strokes[3]) * 3 // 4, 0], 0])
+    reading = read_drawing(recognizer, [strokes[0], *strokes[2:], strokes[1], crossbar])
+    assert reading.text == "5170"
+    assert [len(mark.ink) for mark in reading.digits] == [2, 1, 2, 1]
+
+
+def test_underlining_is_left_out(recognizer, write):
+    assert read_drawing(recognizer, [*write("2027"), np.array([[-10, 103], [340, 101]])]).text == "2027"
+
+
+def test_each_box_holds_its_digits_strokes(recognizer, write):
+    for mark in read_drawing(recognizer, write("458")).digits:
+        points = np.concatenate(mark.ink)
+        assert mark.box == pytest.approx((*points.min(0), *np.ptp(points, axis=0)))
+
+
+def test_a_letter_among_digits_is_one_question_mark_with_neighbours(recognizer, write):
+    reading = read_drawing(recognizer, write("2K3X"))
+    assert reading.text == "2?3?"
+    assert len(reading.digits[1].verdict.neighbours) == recognizer.k
+
+
+def test_scribbles_are_no_digits(recognizer):
+    random = np.random.default_rng(0)
+    readings = read_drawings(recognizer, [[random.random((25, 2))] for _ in range(40)])
+    assert sum(reading.text == "?" for reading in readings) >= 38
+
+
+def test_a_growing_drawing_reads_as_it_would_afresh(recognizer, write):
+    *done, last = write("472")
+    drawings = [[*done, last[:count]] for count in range(1, len(last), 5)]
+    live = [read_drawing(recognizer, drawing).text for drawing in drawings]
+    assert live == [reading.text for reading in read_drawings(recognizer, drawings)]
+
+
+def test_any_strokes_give_a_mark_for_each_digit_of_the_text(recognizer):
+    random = np.random.default_rng(1)
+    drawings = [
+        [random.integers(size, size=(random.integers(1, 5), 2)) * 1.0 for _ in range(random.integers(1, 9))]
+        for size in random.choice([1, 3, 100], 150)
+    ]
+    for reading in read_drawings(recognizer, drawings):
+        assert len(reading.digits) == sum(c in "0123456789?" for c in reading.text) > 0
+
+
+@pytest.mark.parametrize(("name", "most"), [("pendigits", 0.010), ("unipen", 0.015)])
+def test_other_peoples_digits_are_read(recognizer, handwriting, name, most):
+    digits = samples(name)
+    labels = recognizer.classify(rasterise([digit.drawing for digit in digits]))
+    assert np.mean(labels != [int(digit.text) for digit in digits]) <= most
+    texts = [reading.text for reading in read_drawings(recognizer, [digit.drawing for digit in digits])]
+    assert np.mean([len(text) > 1 for text in texts]) <= 0.005
+    assert np.mean([text == "?" for text in texts]) <= 0.01
+
+
+def test_other_peoples_letters_are_refused(recognizer, handwriting):
+    readings = read_drawings(recognizer, [letter.drawing for letter in samples("letters")])
+    assert np.mean([reading.text == "?" for reading in readings]) >= 0.95
+
+
+def test_other_peoples_numbers_are_read_with_no_gaps(recognizer, handwriting):
+    written = list(numbers(samples("pendigits", HELD_OUT), 200, 0))
+    readings = read_drawings(recognizer, [number.drawing for number in written])
+    wrong = sum(wrong_digits(n.text, r.text) for n, r in zip(written, readings, strict=True))
+    assert wrong <= 0.03 * sum(len(number.text) for number in written)

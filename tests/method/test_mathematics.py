@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn import decomposition, neighbors
+
+from model.features import extract
+from model.neighbours import Index
+from model.pca import PCA
+from model.settings import Preset
+
+
+@pytest.fixture(scope="module")
+def pixels(mnist_train):
+    return mnist_train.glyphs[:9000].reshape(9000, -1)
+
+
+def test_pca_agrees_with_scikit_learn_signs_included(pixels):
+    ours, theirs = PCA.fit(pixels), decomposition.PCA(30, svd_solver="covariance_eigh").fit(pixels)
+    np.testing.assert_allclose(ours.components[:30], theirs.components_, atol=1e-4)
+    np.testing.assert_allclose(ours.shares[:30], theirs.explained_variance_ratio_, rtol=1e-4)
+    np.testing.assert_allclose(ours.project(pixels, 30), theirs.transform(pixels), atol=0.1)
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.95])
+def test_a_share_of_the_variance_comes_to_scikit_learns_count(pixels, share):
+    theirs = decomposition.PCA(share, svd_solver="covariance_eigh").fit(pixels)
+    assert PCA.fit(pixels).count_for(share) == theirs.n_components_
+
+
+def test_components_are_orthonormal_and_their_variance_adds_up(pixels):
+    pca = PCA.fit(pixels)
+    np.testing.assert_allclose(pca.components @ pca.components.T, np.eye(784), atol=1e-5)
+    assert pca.variances.sum() == pytest.approx(pixels.var(0, ddof=1).sum(), rel=1e-5)
+
+
+@pytest.mark.parametrize("count", [1, 4, 1100])
+@pytest.mark.parametrize("k", [1, 6, 40])
+def test_neighbours_are_scikit_learns(pixels, count, k):
+    scores = PCA.fit(pixels).project(pixels, 45)
+    points, queries = scores[:7000], scores[7000 : 7000 + count]
+    distances, indices = neighbors.NearestNeighbors().fit(points.astype(float)).kneighbors(queries, k)
+    near = Index(points).nearest(queries, k)
+    np.testing.assert_allclose(near.distances, distances, rtol=1e-5)
+    assert (near.indices == indices).mean() > 0.9995
+
+
+@settings(derandomize=True, deadline=None, max_examples=80, database=None)
+@given(st.integers(1, 700), st.integers(0, 20), st.integers(1, 40), st.integers(1, 4), st.integers(0, 99))
+def test_of_equally_near_points_the_earlier_comes_first(count, asked, k, values, seed):
+    random = np.random.default_rng(seed)
+    points, queries = (random.integers(values, size=(n, 3)).astype(np.float32) + 100 for n in (count, asked))
+    expected = np.argsort(np.square(queries[:, None] - points).sum(2), kind="stable")[:, :k]
+    np.testing.assert_array_equal(Index(points).nearest(queries, k).indices, expected)
+
+
+def test_features_hardly_change_with_position_or_slant(mnist_test):
+    glyphs = mnist_test.glyphs[:200]
+    slanted = np.stack([np.roll(glyphs[:, row], (14 - row) // 5, 1) for row in range(28)], 1)
+    usual = extract(Preset.DEFAULT, glyphs).astype(float)
+
+    def change(others):
+        return np.median(np.linalg.norm(extract(Preset.DEFAULT, others) - usual, axis=1))
+
+    assert change(np.roll(glyphs, 2, 2)) < 10
+    assert change(slanted) < change(glyphs[::-1]) / 2
