@@ -10,7 +10,8 @@ from contextlib import suppress
 from gui import failures
 
 # A worker that runs Python makes the GUI thread wait this long, in seconds, each time that it wants the GIL.
-SWITCH_INTERVAL = 0.0002
+# Small array operations let go of it and take it back, which restarts the wait, so it must be shorter still.
+SWITCH_INTERVAL = 0.000005
 INTERRUPTED = 130
 
 
