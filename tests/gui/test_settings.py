@@ -110,12 +110,15 @@ def test_a_bad_value_costs_only_itself_and_unknown_keys_are_kept():
 def test_a_change_of_theme_reaches_every_page_and_menu_as_a_new_launch_would(launch, mnist_train, mnist_test):
     def looks(window):
         window.session.set_test_data(DataSet("test.csv", mnist_test[:50]))
+        settle(window)
         pictures = []
         for tab in range(window.tabs.count()):
             window.tabs.setCurrentIndex(tab)
+            shown = window.tabs.currentWidget()
+            wait_until(lambda shown=shown: shown is window.draw or (shown.page and shown.page.isVisible()))
             settle(window)
-            pause(50)
             window.setFocus()
+            pause(50)
             pictures.append(window.grab().toImage())
         return [*pictures, window.menuBar().actions()[0].menu().grab().toImage()]
 
@@ -125,5 +128,6 @@ def test_a_change_of_theme_reaches_every_page_and_menu_as_a_new_launch_would(lau
     pause(2 * HIDDEN_DELAY)
     changed = looks(window)
     window.close()
-    assert changed == looks(launch(mnist_train[:300]))
+    fresh = looks(launch(mnist_train[:300]))
+    assert [place for place, picture in enumerate(fresh) if picture != changed[place]] == []
     assert all(one != other for one, other in zip(light, changed, strict=True))
