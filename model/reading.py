@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from model.ink.grouping import STRANGEST, Guess, cheapest, guesses, spaces
+from model.ink.grouping import Guess, cheapest, guesses, spaces
 from model.ink.lines import Line
 from model.ink.page import Box, DrawnPage, Page
 from model.ink.pieces import Piece, joined
@@ -23,6 +23,8 @@ Verdicts = dict[tuple[Hashable, ...], Verdict]
 # Ink that seems to lie on several lines is one digit in pieces if, as a whole, it is no stranger than this,
 # or than its parts.
 WHOLE_STRANGENESS = 0.6
+# It has at most this many parts, and breaks of at most this share of its size.
+MOST_PARTS, WIDEST_BREAK = 6, 0.24
 # Among digits, an upright mark that is no letter is likelier a sloppy digit: it may be this much stranger.
 IN_COMPANY = 1.3
 
@@ -101,20 +103,28 @@ def _read(pages: Sequence[Page], judge: _Judge) -> list[Reading]:
 def _lines(page: Page, judge: _Judge) -> list[Line]:
     """The page's lines, unless they are the upper and lower parts of one broken digit."""
     lines = page.lines(judge)
-    if 1 < len(lines) <= 6:
-        bands = [joined(line.pieces) for line in lines]
-        whole = joined(bands)
-        if whole.width < 1.3 * whole.height and all(
-            any(band.within(other, 0.1 * whole.height) for other in bands if other is not band)
-            for band in bands
-        ):
-            as_one, *apart = judge([whole, *bands])
-            # Any column of digits makes a fair 1.
-            worst = min(max(part.strangeness for part in apart), STRANGEST)
-            column = all(part.accepted for part in apart) and (as_one.label == 1 or len(apart) > 2)
-            if not column and as_one.strangeness < max(WHOLE_STRANGENESS, worst):
-                return [Line([whole], [whole], whole.height)]
-    return lines
+    if not 1 < len(lines) <= MOST_PARTS:
+        return lines
+    parts = [joined(line.pieces) for line in lines]
+    whole = joined(parts)
+    gap = max(min(part.gap(other) for other in parts if other is not part) for part in parts) / whole.size
+    if gap > WIDEST_BREAK or whole.width > 1.3 * whole.height:
+        return lines
+    singly = judge([piece for line in lines for piece in line.carriers])
+    as_one, *apart = judge([whole, *parts])
+    if not as_one.accepted or sum(verdict.accepted and verdict.label != 1 for verdict in singly) > 2:
+        return lines
+    if all(part.accepted for part in apart) and (
+        as_one.label == 1 or len(parts) > 2 or gap > WIDEST_BREAK / 3
+    ):
+        # A column of digits, any of which makes a fair 1.
+        return lines
+    worst = max(part.strangeness for part in apart)
+    return (
+        [Line([whole], [whole], whole.height)]
+        if as_one.strangeness < max(WHOLE_STRANGENESS, worst)
+        else lines
+    )
 
 
 def _spell(page: Page, plan: list[tuple[Line, list[Guess]]], judge: _Judge) -> Reading:

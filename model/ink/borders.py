@@ -12,12 +12,16 @@ TOO_LONG = 2.3
 MARGIN = 0.1
 # The share of a mark that is not straight lines: above this in writing, and below that in an empty box.
 WRITTEN, EMPTY = 0.4, 0.15
+# A mark with less than this share of the ink's darkness is no writing to judge lines by.
+SMUDGE = 0.35
 
 
 class Form:
     """The marks on a page from which the lines `erased` are gone, and in which the other `lines` remain."""
 
-    def __init__(self, marked: np.ndarray, lines: list[Straight], erased: list[Straight]) -> None:
+    def __init__(
+        self, ink: np.ndarray, marked: np.ndarray, lines: list[Straight], erased: list[Straight]
+    ) -> None:
         labels, count = ndimage.label(marked, EIGHT_WAYS)
         self._shape = marked.shape
         self._straight, self._erased = where(lines + erased, marked.shape), where(erased, marked.shape)
@@ -26,8 +30,11 @@ class Form:
         self._heights = self._sizes[:, 0]
         areas = np.bincount(labels[marked])[1:]
         self._curved = np.bincount(labels[marked & ~self._straight.any(0)], minlength=count + 1)[1:] / areas
-        self._sizeable = (self._heights >= 8) & (areas > 2 * self._heights)
+        shades = np.bincount(labels[marked], ink[marked])[1:] / areas
+        dark = shades > SMUDGE * np.quantile(ink[marked], 0.8)
+        self._sizeable = dark & (self._heights >= 8) & (areas > 2 * self._heights)
         written = self._heights[self._sizeable & (self._curved > WRITTEN)]
+        written = written[written > max(marked.shape) / 100]
         self._height = typical(written) if len(written) else 0
         self._much_writing = (written > 0.6 * self._height).sum() >= 3
         self._owners = {
@@ -42,7 +49,7 @@ class Form:
         return [line for line, own in self._owners.items() if any(test(line, own) for test in tests)]
 
     def _is_too_long(self, line: Straight, own: int) -> bool:
-        if self._much_writing and line.length > TOO_LONG * self._height:
+        if self._much_writing and line.is_fine and line.length > TOO_LONG * self._height:
             return True
         # A line to write on is far longer than the writing is high, even if they are one mark.
         standing = self._heights[own] - np.ptp(line.pixels[0]) / 2
@@ -61,7 +68,7 @@ class Form:
         if distance > MARGIN * side or self._curved[own] > 0.3 or not len(others):
             return False
         long = line.length > self._shape[line.axis] / 3 and line.could_border(self._shape)
-        on_edge = distance < line.width and others.max() < 0.8 * self._shape[0]
+        on_edge = distance < line.width and others.max() < 0.95 * self._shape[0]
         return long and (on_edge or line.length > 1.15 * others.max())
 
     def _frames(self, line: Straight, own: int) -> bool:

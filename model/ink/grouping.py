@@ -220,7 +220,7 @@ def _sign(piece: Piece, line: Line) -> str:
         and (between or upper > 0.75)
     ):
         return ","
-    if piece.size < 0.3 * unit and (0.4 if between else 0.72) < middle < 1.25:
+    if piece.size < 0.3 * unit and (0.4 < middle < 1.25 if between else 0.78 < middle < 1.15):
         return "."
     return ""
 

@@ -58,20 +58,28 @@ class PicturedPage(Page):
         placed = {piece for line in lines for piece in line.pieces}
         specks = [len(_blots(piece)[0].rows) for piece in self.pieces if piece not in placed]
         speck = 1.5 * float(np.median(specks)) if len(specks) >= MANY_SPECKS else 0
+        if len(lines) == 1 == len(lines[0].carriers) and len(self.pieces) > 2:
+            # Of several dots around one digit, none is a point.
+            speck = np.inf
         return [
             replace(line, pieces=self._sliced(_without_dust(line, speck), line.height, judge))
             for line in lines
         ]
 
     def _without_clutter(self, judge: Judge) -> list[Piece]:
-        """What the picture's edge cuts is writing only if it fits in with the writing that it doesn't."""
+        """The pieces but for those that don't fit in with the writing, above all at the picture's edge."""
         inner = [piece for piece in self.pieces if not _blots(piece)[0].at_edge]
         cut = [piece for piece in self.pieces if _blots(piece)[0].at_edge]
-        if not cut:
+        if not cut and len(inner) <= 3:
             return inner
         tall = sorted(inner, key=lambda piece: -piece.height)[:300]
         digits = [piece for piece, verdict in zip(tall, judge(tall), strict=True) if verdict.accepted]
         height = typical(piece.height for piece in digits) if digits else 0
+        if len(digits) >= 3:
+            # Far larger than the writing, and no digit: a shadow, a finger, a thing on the table.
+            inner = [piece for piece in inner if piece.height < 3 * height or piece in digits]
+        if not cut:
+            return inner
         accepted = {piece for piece, verdict in zip(cut, judge(cut), strict=True) if verdict.accepted}
         main = max(accepted or cut, key=lambda piece: piece.height)
         tight = len(digits) < 3 and main.height > 2 * height and (accepted or not digits)

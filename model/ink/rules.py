@@ -24,7 +24,7 @@ def erase_rules(ink: np.ndarray, threshold: float) -> np.ndarray:
     for _ in range(2):
         lines = [line for line in lines if line not in ruling and line not in borders]
         marked = cleaned > threshold
-        found = Form(marked, lines, ruling + borders).borders() if lines and marked.any() else []
+        found = Form(cleaned, marked, lines, ruling + borders).borders() if lines and marked.any() else []
         if not found:
             break
         borders += found
@@ -78,4 +78,4 @@ def _is_cropped_tight(marked: np.ndarray) -> bool:
     starts, stops = boxes(ndimage.label(marked, EIGHT_WAYS)[0])
     heights, widths = ((stops - starts) / marked.shape).T
     large = heights[(heights > 0.25) & (widths > 0.1)]
-    return len(large) > 0 and bool(large.min() > 0.8)
+    return len(large) > 0 and bool(large.min() > 0.88)

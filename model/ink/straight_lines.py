@@ -12,6 +12,8 @@ EIGHT_WAYS = np.ones((3, 3), bool)
 # A line is at least this many pixels long, or this share of the picture's longer side if that is more,
 # and this many of its own widths. Less finds smaller boxes, and more strokes of digits.
 SHORTEST, SHORTEST_SHARE, SLENDER = 40, 0.04, 8
+# It strays from straight by at most this share of its length. More follows curled paper, and the sides of 0s.
+BEND = 0.025
 # A line is fine if it is this many widths long.
 FINE = 20
 # In a picture this many times as wide as high, an upright line from edge to edge is likelier a 1.
@@ -102,7 +104,8 @@ def _lines(ink: np.ndarray, pixels: tuple[np.ndarray, ...], axis: int) -> list[S
         own = pixels[0][members], pixels[1][members]
         length, widths = int(np.ptp(own[axis])) + 1, np.bincount(own[axis])
         width = float(np.median(widths[widths > 0]))
-        if length > SLENDER * width:
+        low, high = np.quantile(level[members], [0.05, 0.95])
+        if length > SLENDER * width and high - low < 1.5 * width + 2 + BEND * length:
             peaks = np.zeros(len(widths), np.float32)
             np.maximum.at(peaks, own[axis], ink[own])
             lines.append(Straight(axis, own, length, width, float(np.median(peaks[widths > 0]))))
