@@ -18,6 +18,8 @@ from model.verdict import SURE, Neighbour, Verdict
 
 # How many digits the search among PCA scores hands to the finer distance. More is slower, and gains little.
 SHORTLIST = 48
+# If this many at its head agree, the other labels leave the shortlist, which spares most re-ranking.
+QUORUM = 16
 # Under `default` a vote falls with this power of the distance. More follows the nearest digit alone.
 FALL_OFF = 10
 
@@ -43,11 +45,11 @@ class Recognizer:
             scores = self.space.pca.project(features, self.components)
             shortlist = self.index.nearest(scores, max(SHORTLIST, self.k))
             offsets = self.space.offsets(features, shortlist.indices)
-            near = shortlist if self._classic else self._refine(features, offsets, shortlist.indices)
+            near = shortlist if self._classic else self._refine(features, offsets, shortlist.indices, self.k)
             shares, votes = self._vote(near, self.k)
             labels = votes.argmax(1)
             strangeness = gate.strangeness(shortlist.indices, offsets)
-            as_letters = gate.as_letters(features, near.indices[:, 0])
+            as_letters = gate.as_letters(features, near.indices[:, 0], strangeness)
             support = tally(self.space.digits.labels[near.indices], closeness(near.distances))
             chances, rivals = confidence(self.space.preset, kept, labels, support, strangeness)
             return [
@@ -83,14 +85,13 @@ class Recognizer:
             scores = self.space.pca.project(batch, self.components)
             near = self.index.nearest(scores, max(ks) if self._classic else max(SHORTLIST, *ks))
             labels = self.space.digits.labels[near.indices]
-            # Where the whole shortlist agrees, no order and no vote can change the answer.
+            # Where the nearest agree, no order and no vote can change the answer.
             answers = labels[:, :1].repeat(len(ks), 1)
-            split = (labels != labels[:, :1]).any(1)
+            split = ~self._agreed(near.indices, max(ks))
             near = Nearest(near.indices[split], near.distances[split])
             if not self._classic:
-                near = self._refine(
-                    batch[split], self.space.offsets(batch[split], near.indices), near.indices
-                )
+                offsets = self.space.offsets(batch[split], near.indices)
+                near = self._refine(batch[split], offsets, near.indices, max(ks))
             answers[split] = np.transpose([self._vote(near, k)[1].argmax(1) for k in ks])
             return answers
 
@@ -98,15 +99,21 @@ class Recognizer:
 
     def ready(self) -> "Recognizer":
         """Do now the slow work that the first `explain` would do."""
-        _ = self._gate, self._places
+        self.explain(self.space.digits.glyphs[:1])
         return self
 
-    def _refine(self, features: np.ndarray, offsets: np.ndarray, indices: np.ndarray) -> Nearest:
-        squared = (
-            tolerant(features, offsets, self.space.digits.labels[indices]) * self.space.crowding[indices]
-        )
+    def _refine(self, features: np.ndarray, offsets: np.ndarray, indices: np.ndarray, k: int) -> Nearest:
+        labels = self.space.digits.labels[indices]
+        squared = tolerant(features, offsets, labels) * self.space.crowding[indices]
+        squared[self._agreed(indices, k)[:, None] & (labels != labels[:, :1])] = np.inf
         order = np.lexsort((indices, squared))
         return Nearest(np.take_along_axis(indices, order, 1), np.sqrt(np.take_along_axis(squared, order, 1)))
+
+    def _agreed(self, shortlist: np.ndarray, k: int) -> np.ndarray:
+        """(n,) where the first of a shortlist have one label, and no taught digit stands by to differ."""
+        digits = self.space.digits
+        labels = digits.labels[shortlist[:, : max(QUORUM, k)]]
+        return (labels == labels[:, :1]).all(1) & (digits.origins[shortlist] != Origin.TAUGHT).all(1)
 
     def _vote(self, near: Nearest, k: int) -> tuple[np.ndarray, np.ndarray]:
         """The shares of the k nearest (n, k) and of each label (n, 10). A tie goes to the lower label."""
@@ -143,7 +150,7 @@ class Recognizer:
 
 def closeness(distances: np.ndarray) -> np.ndarray:
     """Weights for (n, k) ascending distances: 1 for the nearest. An exact copy takes nearly all."""
-    return ((distances[:, :1] + 1e-3) / (distances + 1e-3)) ** FALL_OFF
+    return ((distances[:, :1] + 1e-3) / (distances + 1e-3)).astype(float) ** FALL_OFF
 
 
 def tally(labels: np.ndarray, weights: np.ndarray) -> np.ndarray:

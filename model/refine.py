@@ -37,17 +37,19 @@ def tolerant(features: np.ndarray, offsets: np.ndarray, labels: np.ndarray) -> n
     count, width = features.shape
     planes = features.astype(np.float32).reshape(count, 1, DIRECTIONS, GRID * GRID)
     bends = ((planes @ _SLOPES)[:, :, None] * _PATCHES[:, None]).reshape(count, 2 * len(_PATCHES), width)
-    gram = _forgive((offsets @ offsets.mT).astype(float), bends @ offsets.mT, bends @ bends.mT, BENDING)
+    along = bends @ offsets.mT
+    gram = offsets @ offsets.mT - along.mT @ _yielding(bends @ bends.mT, BENDING) @ along
 
-    alike = labels[:, :, None] == labels[:, None, :]
-    centring = np.eye(labels.shape[1]) - alike / alike.sum(2, keepdims=True)
+    alike = (labels[:, :, None] == labels[:, None, :]).astype(np.float32)
+    centring = np.eye(labels.shape[1], dtype=np.float32) - alike / alike.sum(2, keepdims=True)
     along = centring @ gram
-    return np.einsum("nii->ni", _forgive(gram, along, along @ centring, VARYING)).clip(0)
+    forgiven = along * (_yielding(along @ centring, VARYING) @ along)
+    return (np.einsum("nii->ni", gram) - forgiven.sum(1)).clip(0)
 
 
-def _forgive(gram: np.ndarray, along: np.ndarray, ways: np.ndarray, stiffness: float) -> np.ndarray:
-    """The offsets' products with each other, less what lies `along` some directions, whose own are `ways`."""
-    return gram - along.mT @ np.linalg.solve(ways + stiffness * np.eye(ways.shape[1]), along)
+def _yielding(products: np.ndarray, stiffness: float) -> np.ndarray:
+    """How freely an offset may move along directions that have these products with each other."""
+    return np.linalg.inv(products + stiffness * np.eye(products.shape[1], dtype=np.float32))
 
 
 def crowding(pca: PCA, features: np.ndarray) -> np.ndarray:

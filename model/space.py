@@ -53,6 +53,7 @@ class Space:
             scores = pca.project(features[sample], len(pca.components))
             mean = pixels.mean(0)
             images = np.linalg.solve(scores.T @ scores + np.eye(scores.shape[1]), scores.T @ (pixels - mean))
+            images = images.astype(np.float32)
         return cls(
             preset,
             digits,
@@ -89,5 +90,7 @@ class Space:
 
     def rebuild(self, scores: np.ndarray) -> np.ndarray:
         """The (28, 28) uint8 picture that the scores on the first few components stand for."""
-        picture = self.mean_image + np.tensordot(scores, self.eigenimages[: len(scores)], 1)
+        picture = self.mean_image + (
+            scores @ self.eigenimages[: len(scores)].reshape(-1, SIDE * SIDE)
+        ).reshape(SIDE, SIDE)
         return picture.round().clip(0, 255).astype(np.uint8)

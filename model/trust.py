@@ -22,6 +22,8 @@ UNSTYLED_MARGIN = {Preset.DEFAULT: 2.5, Preset.CLASSIC: 1.7}
 # Letters are far fewer than digits, so they count as this much nearer. Less refuses more of both.
 LETTER_NEARNESS = 0.89
 LETTER_COMPONENTS = 48
+# A glyph no stranger than this is a digit, whatever letter it also resembles.
+PLAIN = 0.5
 # Log-odds of being right: for the vote's lead, for strangeness, and a constant. From a logistic regression on
 # held-out MNIST training digits and half of the pen writers, with the constant lowered to err towards doubt.
 ODDS = {Preset.DEFAULT: (0.85, -1.0, 1.0), Preset.CLASSIC: (0.95, -0.9, 0.2)}
@@ -58,14 +60,17 @@ class Gate:
         )
         return _remoteness(reach * self._unlikeness(offsets)) / self._limit
 
-    def as_letters(self, features: np.ndarray, nearest: np.ndarray) -> np.ndarray:
-        """(n,) the same among the letters; infinite where the `nearest` digit is one that the user taught."""
-        if not self._letters:
-            return np.full(len(features), np.inf)
-        like = self._letters.nearest(self._space.pca.project(features, LETTER_COMPONENTS), 3 * WITNESSES)
-        offsets = self._space.letters[like.indices] - features[:, None].astype(np.float32)
-        strangeness = LETTER_NEARNESS * _remoteness(self._unlikeness(offsets)) / self._limit
-        return np.where(self._space.digits.origins[nearest] == Origin.TAUGHT, np.inf, strangeness)
+    def as_letters(self, features: np.ndarray, nearest: np.ndarray, strangeness: np.ndarray) -> np.ndarray:
+        """(n,) the same among the letters. Infinite for plain digits, and if the `nearest` was taught."""
+        result = np.full(len(features), np.inf)
+        asked = (strangeness > PLAIN) & (self._space.digits.origins[nearest] != Origin.TAUGHT)
+        if self._letters and asked.any():
+            like = self._letters.nearest(
+                self._space.pca.project(features[asked], LETTER_COMPONENTS), 3 * WITNESSES
+            )
+            offsets = self._space.letters[like.indices] - features[asked, None].astype(np.float32)
+            result[asked] = LETTER_NEARNESS * _remoteness(self._unlikeness(offsets)) / self._limit
+        return result
 
     def _unlikeness(self, offsets: np.ndarray) -> np.ndarray:
         extra, lacking = EXTRA[self._space.preset], offsets.clip(0, np.inf)

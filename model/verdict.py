@@ -8,8 +8,6 @@ from model.data.digits import Origin
 
 # Below this confidence an answer is doubtful: it is marked, and shown with its runner-up.
 SURE = 0.9
-# A glyph no stranger than this is a digit, whatever letter it also resembles.
-PLAIN = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +39,11 @@ class Verdict:
     strangeness: float
     """How far the glyph is from any training digit: 0 for a copy, and 1 where refusal begins."""
     as_letter: float
-    """Its strangeness among letters instead; infinite where none are known."""
+    """Its strangeness among letters instead; infinite where letters are out of the question."""
 
     @property
     def accepted(self) -> bool:
-        return self.strangeness <= min(1, max(self.as_letter, PLAIN))
+        return self.strangeness <= min(1, self.as_letter)
 
     @property
     def doubtful(self) -> bool:

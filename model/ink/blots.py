@@ -159,7 +159,7 @@ def _is_on_paper(blot: Blot, ink: np.ndarray) -> bool:
     corners = piece.top - reach, piece.bottom + reach, piece.left - reach, piece.right + reach
     top, bottom, left, right = (max(int(at), 0) for at in corners)
     around = ink[top:bottom:2, left:right:2]
-    return np.count_nonzero(around > 0.2 * blot.darkness) - len(blot.rows) / 4 < BUSY * around.size
+    return bool(np.count_nonzero(around > 0.2 * blot.darkness) - len(blot.rows) / 4 < BUSY * around.size)
 
 
 def cut_out(blots: Sequence[Blot], angle: float = 0) -> Image.Image:

@@ -3,7 +3,7 @@
 Costs are on the scale of `Verdict.strangeness`, and lengths are in heights of the line.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -22,7 +22,7 @@ CRUMB = 0.12
 WIDEST = 2.5
 # Separate pieces are not joined past this width, across a blank this wide, or in greater number.
 WIDEST_JOINED = 1.7
-WIDEST_BLANK = 0.35
+WIDEST_BLANK = 0.3
 MOST_PIECES = 9
 
 # However strange, a mark costs at most this, so that a letter stays one "?" instead of falling into 1s.
@@ -75,57 +75,47 @@ class Guess:
 
 def guesses(line: Line) -> list[Guess]:
     """Every plausible character in the line, ordered by where it stops."""
-    unit = line.height
-    pieces = _clumps(line)
+    unit, pieces = line.height, _clumps(line)
     cuts = [
         False,
         *(bool(one.cut_from) and one.cut_from is other.cut_from for one, other in pairwise(pieces)),
         False,
     ]
-    linked = [
-        False,
-        *(
-            cut or one.overlap(other) > CRUMB * unit
-            for cut, (one, other) in zip(cuts[1:], pairwise(pieces), strict=False)
-        ),
-    ]
     tallest = max(piece.height for piece in pieces)
     found = []
     for stop, last in enumerate(pieces, 1):
-        parting = (
-            CUTTING
-            if cuts[stop]
-            else _parting(pieces[max(stop - 3, 0) : stop], pieces[stop : stop + 3], unit)
-        )
-        around = pieces[max(stop - 3, 0) : stop - 1] + pieces[stop : stop + 2]
+        before, after = pieces[max(stop - 3, 0) : stop], pieces[stop : stop + 3]
+        parting = CUTTING if cuts[stop] else _parting(before, after, unit)
         # A minus that touches its digit can be cut loose, but a point would be found on every tail.
         if (sign := _sign(last, line)) and (not last.cut_from or (sign == "-" and stop == 1)):
-            dangling = DANGLING * (stop == len(pieces))
-            found.append(Guess(stop - 1, stop, last, parting + SIGNS[sign] + dangling, sign))
-        if last.height < min(TALL * unit, tallest) and not any(
-            last.within(other, TOUCH * unit) for other in around
-        ):
+            found.append(Guess(stop - 1, stop, last, parting + SIGNS[sign] + DANGLING * (not after), sign))
+        low = last.height < min(TALL * unit, tallest)
+        if low and not any(last.within(other, TOUCH * unit) for other in before[:-1] + after):
             found.append(Guess(stop - 1, stop, last, parting + IGNORING + last.size / unit, ""))
-        whole, blank = last, 0.0
-        for start in reversed(range(max(stop - MOST_PIECES, 0), stop)):
-            if start < stop - 1:
-                blank = max(blank, -pieces[start].overlap(whole) / unit)
-                whole = joined([pieces[start], whole])
-                widest = WIDEST if all(linked[start + 1 : stop]) else WIDEST_JOINED
-                if whole.width > widest * max(unit, whole.height) or blank > WIDEST_BLANK:
-                    break
-            shape = TOO_LOW * max(LOW - whole.height / unit, 0)
-            if whole.height > 0.25 * unit or start == stop - 1:
-                found.append(
-                    Guess(
-                        start,
-                        stop,
-                        whole,
-                        parting + shape + BLANK * blank - DIGIT,
-                        cut=cuts[start] or cuts[stop],
-                    )
-                )
+        for start, whole, blank in _runs(pieces, stop, cuts, unit):
+            cost = parting + BLANK * blank + TOO_LOW * max(LOW - whole.height / unit, 0) - DIGIT
+            found.append(Guess(start, stop, whole, cost, cut=cuts[start] or cuts[stop]))
     return found
+
+
+def _runs(
+    pieces: list[Piece], stop: int, cuts: list[bool], unit: float
+) -> Iterator[tuple[int, Piece, float]]:
+    """Each run up to `stop` that could be one digit: its start, its pieces as one, and its widest blank."""
+    whole, blank, linked = pieces[stop - 1], 0.0, True
+    yield stop - 1, whole, blank
+    for start in reversed(range(max(stop - MOST_PIECES, 0), stop - 1)):
+        piece = pieces[start]
+        shared = piece.overlap(whole) / unit
+        blank, linked = max(blank, -shared), linked and (cuts[start + 1] or shared > CRUMB)
+        width = max(piece.right, whole.right) - min(piece.left, whole.left)
+        if blank > WIDEST_BLANK or width > (WIDEST if linked else WIDEST_JOINED) * max(
+            unit, piece.height, whole.height
+        ):
+            return
+        whole = joined([piece, whole])
+        if whole.height > 0.25 * unit:
+            yield start, whole, blank
 
 
 def cheapest(options: list[Guess], line: Line, verdict: Callable[[Piece], Verdict]) -> list[Guess]:

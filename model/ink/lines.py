@@ -81,7 +81,7 @@ def _rows(pieces: list[Piece]) -> list[list[Piece]]:
             bands.append((0, 0))
         rows[number].append(piece)
         latest = rows[number][-3:]
-        bands[number] = fmean(other.y for other in latest), fmean(other.height for other in latest)
+        bands[number] = fmean([other.y for other in latest]), fmean([other.height for other in latest])
     return rows
 
 
@@ -90,6 +90,8 @@ def _nearest_rows(
 ) -> tuple[list[list[Piece]], list[Piece]]:
     """The low pieces that go with each row, and those that go with none."""
     extras: list[list[Piece]] = [[] for _ in rows]
+    if not low:
+        return extras, []
     strays: list[Piece] = []
     owners = [number for number, row in enumerate(rows) for _ in row]
     left, top, right, bottom = np.array([(p.left, p.top, p.right, p.bottom) for row in rows for p in row]).T

@@ -1,7 +1,8 @@
 """The pieces that digits are put together from: pen strokes, or blots of ink in a picture."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -75,9 +76,10 @@ def joined(pieces: Sequence[Piece], cut_from: Hashable = None) -> Piece:
 
 def typical(heights: Iterable[float]) -> float:
     """The height of the writing: a median in which tall pieces count for more, and specks hardly."""
-    ordered = np.sort(np.fromiter(heights, float))
-    weights = np.cumsum(np.minimum(ordered, ordered[-min(3, len(ordered))] * 2 + ordered[-1] / 3) ** 2)
-    return float(ordered[np.searchsorted(weights, weights[-1] / 2)])
+    ordered = sorted(heights)
+    cap = 2 * ordered[-min(3, len(ordered))] + ordered[-1] / 3
+    weights = list(accumulate(min(height, cap) ** 2 for height in ordered))
+    return float(ordered[bisect_left(weights, weights[-1] / 2)])
 
 
 def skew(points: np.ndarray, thickness: float) -> float:

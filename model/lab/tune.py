@@ -12,7 +12,7 @@ from model.errors import InputError
 from model.features import extract
 from model.lab.clear_cases import ClearCases
 from model.progress import Progress, silent, step
-from model.recognizer import SHORTLIST, Recognizer
+from model.recognizer import QUORUM, Recognizer
 from model.settings import Preset, Settings
 from model.space import Space
 
@@ -113,7 +113,7 @@ def _score_fold(
     space = Space.fit(preset, digits[~held], features[~held], step(progress, 0, 0.05))
     queries, truth = features[held], digits.labels[held]
     counts = [space.pca.count_for(components) for components in grid.components]
-    depth = max(grid.ks) if preset is Preset.CLASSIC else max(SHORTLIST, *grid.ks)
+    depth = max(grid.ks) if preset is Preset.CLASSIC else max(QUORUM, *grid.ks)
     cases = cache(lambda: ClearCases(space, queries, truth, max(counts), depth))
     unclear, next_sifting = np.arange(len(truth)), FIRST_SIFTING
     marks = np.linspace(0.05, 1, len(counts) + 1)
