@@ -7,9 +7,10 @@ from PIL import Image, ImageQt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
+from gui.theme import HIDDEN_DELAY
 from gui.window import MainWindow
 from model.files import ROOT
-from scripts.hand import settle, strokes_of, trace, use_the_window, write
+from scripts.hand import pause, settle, strokes_of, trace, use_the_window, write
 
 FOLDER = ROOT / "docs" / "images"
 SIZE = 1280, 720
@@ -47,6 +48,7 @@ def take_all(window: MainWindow) -> None:
     animate(window)
     photograph(window).save(FOLDER / "light.png", optimize=True)
     window.session.set_theme("dark")
+    pause(2 * HIDDEN_DELAY)
     window.draw.clear()
     write(window.draw.canvas, "5", 240)
     settle(window)

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-
 from model.ink.lines import TALL, Line
 from model.ink.pieces import Piece, joined
+from model.ink.signs import sign_of
 from model.verdict import Verdict
 
 # Inks this close touch.
@@ -31,8 +30,8 @@ STRANGEST = 1.25
 PLAINEST = 0.27
 # A letter costs this much more than as good a digit.
 LETTER = 0.1
-# In a longer line, a poor digit is likelier two that touch.
-AMONG_DIGITS = 0.25
+# In a longer line, a digit this poor is likelier two that touch, and costs this much more.
+POOR, AMONG_DIGITS = 0.75, 0.25
 # Taken off for each digit, since even a good one is a little strange. More splits digits; less merges them.
 DIGIT = 0.3
 # For parting pieces that touch, and for each unit of width that the parted pieces share.
@@ -87,7 +86,7 @@ def guesses(line: Line) -> list[Guess]:
         before, after = pieces[max(stop - 3, 0) : stop], pieces[stop : stop + 3]
         parting = CUTTING if cuts[stop] else _parting(before, after, unit)
         # A minus that touches its digit can be cut loose, but a point would be found on every tail.
-        if (sign := _sign(last, line)) and (not last.cut_from or (sign == "-" and stop == 1)):
+        if (sign := sign_of(last, line)) and (not last.cut_from or (sign == "-" and stop == 1)):
             found.append(Guess(stop - 1, stop, last, parting + SIGNS[sign] + DANGLING * (not after), sign))
         low = last.height < min(TALL * unit, tallest)
         if low and not any(last.within(other, TOUCH * unit) for other in before[:-1] + after):
@@ -109,9 +108,8 @@ def _runs(
         shared = piece.overlap(whole) / unit
         blank, linked = max(blank, -shared), linked and (cuts[start + 1] or shared > CRUMB)
         width = max(piece.right, whole.right) - min(piece.left, whole.left)
-        if blank > WIDEST_BLANK or width > (WIDEST if linked else WIDEST_JOINED) * max(
-            unit, piece.height, whole.height
-        ):
+        widest = (WIDEST if linked else WIDEST_JOINED) * max(unit, piece.height, whole.height)
+        if blank > WIDEST_BLANK or width > widest:
             return
         whole = joined([piece, whole])
         if whole.height > 0.25 * unit:
@@ -128,7 +126,7 @@ def cheapest(options: list[Guess], line: Line, verdict: Callable[[Piece], Verdic
             misfit = min(max(min(judged.strangeness, judged.as_letter + LETTER), PLAINEST), STRANGEST)
             excess = max(guess.piece.width / max(line.height, guess.piece.height) - WIDE, 0)
             cost += misfit * (1 + TOO_WIDE * excess)
-            cost += AMONG_DIGITS * (len(line.carriers) > 2 and judged.strangeness > 0.75)
+            cost += AMONG_DIGITS * (len(line.carriers) > 2 and judged.strangeness > POOR)
             cost += CUT_ONE * (guess.cut and (judged.label == 1 or not judged.accepted))
         if guess.stop not in best or cost < best[guess.stop][0]:
             best[guess.stop] = cost, guess
@@ -152,14 +150,10 @@ def _clumps(line: Line) -> list[Piece]:
     """The line's pieces, joined where there is no doubt, and without specks and underlining."""
     unit = line.height
     clumps: list[Piece] = []
-    crumbs = []
+    crumbs, carriers = [], set(line.carriers)
     for piece in line.pieces:
-        if (
-            piece in line.carriers
-            or piece.cut_from
-            or _sign(piece, line)
-            or TINY * unit <= piece.size <= WIDEST * unit
-        ):
+        sizeable = piece in carriers or TINY * unit <= piece.size <= WIDEST * unit
+        if sizeable or piece.cut_from or sign_of(piece, line):
             clumps.append(piece)
         elif piece.size < TINY * unit:
             crumbs.append(piece)
@@ -179,43 +173,3 @@ def _parting(before: list[Piece], after: list[Piece], unit: float) -> float:
     )
     touching = any(one.within(other, TOUCH * unit) for one, other in pairs)
     return PARTING * touching + SHARING * max(shared / unit, 0) * (1 if touching else 0.5)
-
-
-def _sign(piece: Piece, line: Line) -> str:
-    """The point, comma or minus that the piece looks like, by its shape and place; or ""."""
-    unit = line.height
-    if piece.height > 0.6 * unit or piece.width > 1.5 * unit or line.carriers == [piece]:
-        return ""
-    top, bottom = line.band(piece)
-    upper, middle, lower = ((y - top) / ((bottom - top) or unit) for y in (piece.top, piece.y, piece.bottom))
-    others = [other for other in line.carriers if other is not piece and other.box_gap(piece) < unit]
-    if not others or any(_encloses(other, piece, unit) for other in others):
-        return ""
-    # High up, after a digit, a dash is the bar of a 5.
-    leads = all(piece.x < other.x for other in others)
-    covered = max(other.overlap(piece) for other in others) >= 0.7 * piece.width
-    if piece.width > max(TINY * 0.8 * unit, 1.8 * piece.height) and (0 if leads else 0.2) < middle < 0.8:
-        return "" if covered else "-"
-    between = min(other.x for other in others) < piece.x < max(other.x for other in others)
-    # After a lone digit, or well apart from any, a dot is more often a slip than a point.
-    loose = min(-other.overlap(piece) for other in others) > 0.55 * unit
-    trails = len(line.carriers) == 1 and piece.x > others[0].x
-    if (covered or loose or trails) and not between:
-        return ""
-    if (
-        piece.height > 0.16 * unit
-        and piece.height > 1.1 * piece.width
-        and upper > 0.6
-        and 0.95 < lower < 1.6
-        and (between or upper > 0.75)
-    ):
-        return ","
-    if piece.size < 0.3 * unit and (0.4 < middle < 1.25 if between else 0.78 < middle < 1.15):
-        return "."
-    return ""
-
-
-def _encloses(digit: Piece, piece: Piece, unit: float) -> bool:
-    """Whether the digit has ink to both sides of the piece, at about its height."""
-    level = digit.places.real[np.abs(digit.places.imag - piece.y) < piece.height / 2 + 0.2 * unit]
-    return len(level) > 0 and level.min() < piece.x < level.max()

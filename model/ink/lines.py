@@ -1,5 +1,6 @@
 """Pieces → lines of writing."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from statistics import fmean, median
 
@@ -27,15 +28,18 @@ class Line:
     pieces: list[Piece]
     """Left to right."""
     carriers: list[Piece]
-    """The tall ones."""
+    """The tall ones, by their middles from left to right."""
     height: float
+
+    def around(self, piece: Piece, count: int) -> list[Piece]:
+        """The other carriers next to the piece: up to `count` on each side."""
+        at = bisect_left(self.carriers, piece.x, key=lambda other: other.x)
+        return [other for other in self.carriers[max(at - count, 0) : at + count] if other is not piece]
 
     def band(self, piece: Piece) -> tuple[float, float]:
         """The top and the bottom of the writing around the piece."""
-        around = sorted(
-            self.carriers, key=lambda other: abs(other.x - piece.x) if other is not piece else np.inf
-        )[:2]
-        return fmean(other.top for other in around), fmean(other.bottom for other in around)
+        nearest = sorted(self.around(piece, 2), key=lambda other: abs(other.x - piece.x))[:2]
+        return fmean(other.top for other in nearest), fmean(other.bottom for other in nearest)
 
 
 def tilt(pieces: list[Piece]) -> float:
@@ -64,24 +68,25 @@ def find_lines(pieces: list[Piece]) -> list[Line]:
             # By where each begins, as a 5's bar may reach over the next digit.
             ordered = sorted(row + extra, key=lambda piece: piece.left + min(piece.width / 2, 0.3 * own))
             carriers = row + [piece for piece in extra if piece.height >= (TALL + 0.1) * own]
+            carriers.sort(key=lambda piece: piece.x)
             lines.append(Line(ordered, carriers, max(own, max(piece.width for piece in row) / 20) or 1))
     return sorted(lines, key=lambda line: median(piece.y for piece in line.carriers))
 
 
 def _rows(pieces: list[Piece]) -> list[list[Piece]]:
+    """Follow each row from left to right, by the middle and the height of its latest pieces."""
     rows: list[list[Piece]] = []
-    bands: list[tuple[float, float]] = []
+    middles, heights = np.full(len(pieces), np.inf), np.ones(len(pieces))
     for piece in sorted(pieces, key=lambda piece: piece.left):
-        misses = [abs(piece.y - middle) / (max(height, piece.height) or 1) for middle, height in bands]
-        if misses and min(misses) <= WAVER:
-            number = misses.index(min(misses))
-        else:
+        known = slice(len(rows) + 1)
+        misses = np.abs(middles[known] - piece.y) / np.maximum(heights[known], piece.height)
+        if misses[number := int(misses.argmin())] > WAVER:
             number = len(rows)
             rows.append([])
-            bands.append((0, 0))
         rows[number].append(piece)
         latest = rows[number][-3:]
-        bands[number] = fmean([other.y for other in latest]), fmean([other.height for other in latest])
+        middles[number] = fmean([other.y for other in latest])
+        heights[number] = fmean([other.height for other in latest]) or 1
     return rows
 
 

@@ -18,6 +18,7 @@ VERSION = 1
 
 # More than an hour of drawing with a tablet that reports 240 points a second.
 MAX_POINTS = 1_000_000
+MAX_STROKES = 20_000
 MAX_LINE = 64 * MAX_POINTS
 # Squares of coordinates must stay finite in float32.
 MAX_COORDINATE = 1e15
@@ -60,6 +61,8 @@ class Line:
         shape = '"strokes" must be a list of strokes, each a list of [x, y] points'
         if not isinstance(strokes, list) or not all(isinstance(stroke, list) for stroke in strokes):
             raise self.error(shape)
+        if len(strokes) > MAX_STROKES:
+            raise self.error(f"the drawing has {len(strokes):,} strokes, but the limit is {MAX_STROKES:,}")
         if (count := sum(map(len, strokes))) > MAX_POINTS:
             raise self.error(f"the drawing has {count:,} points, but the limit is {MAX_POINTS:,}")
         try:

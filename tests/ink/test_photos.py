@@ -96,6 +96,15 @@ def test_specks_and_writing_from_the_back_are_ignored(recognizer, paint):
     assert read_picture(recognizer, ImageOps.invert(ImageChops.lighter(ink, back))).text == "358"
 
 
+@pytest.mark.parametrize("digit", "0267")
+def test_a_large_digit_among_specks_keeps_its_straight_strokes(recognizer, paint, digit):
+    ink = paint(digit, pen=4, margin=30)
+    ink = ink.resize((ink.width * 5, ink.height * 5), Image.Resampling.BICUBIC)
+    for y in range(30, 700, 90):
+        ImageDraw.Draw(ink).circle((60, y), 6, 40)
+    assert read_picture(recognizer, ImageOps.invert(ink)).text == digit
+
+
 def test_a_digits_box_is_where_its_ink_is(recognizer, paint):
     page = Image.new("L", (5000, 3000))
     page.paste(paint("8"), (3000, 700))

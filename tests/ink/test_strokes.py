@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -68,6 +70,13 @@ def test_a_bar_added_last_goes_to_its_digit(recognizer, write):
 
 def test_underlining_is_left_out(recognizer, write):
     assert read_drawing(recognizer, [*write("2027"), np.array([[-10, 103], [340, 101]])]).text == "2027"
+
+
+def test_a_drawing_of_too_many_strokes_is_refused(eigendigit, tmp_path):
+    (tmp_path / "dots.jsonl").write_text(json.dumps({"strokes": [[[x, 0]] for x in range(20_001)]}))
+    result = eigendigit("read", "dots.jsonl")
+    assert result.returncode == 2
+    assert "20,001 strokes, but the limit is 20,000" in result.stderr
 
 
 def test_each_box_holds_its_digits_strokes(recognizer, write):

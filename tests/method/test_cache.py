@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from model.data import cache
+from model.files import atomic_write
 from model.progress import Cancelled
 from model.settings import Preset
 from model.training import train
@@ -72,6 +73,14 @@ def test_cancelled_training_leaves_nothing_behind(mnist_train, folder):
     with pytest.raises(Cancelled):
         train(Preset.DEFAULT, mnist_train[:3000], cancel_halfway)
     assert not list(folder.glob("*"))
+
+
+def test_a_file_that_is_replaced_keeps_its_permissions(tmp_path):
+    (path := tmp_path / "private.csv").touch(0o600)
+    before = path.stat().st_mode
+    with atomic_write(path) as file:
+        file.write(b"new")
+    assert (path.read_bytes(), path.stat().st_mode) == (b"new", before)
 
 
 def test_the_oldest_entries_make_room(folder, monkeypatch):
