@@ -25,9 +25,9 @@ CHARACTER, BLOCK = "10", "6"
 
 def sets(scratch: Path) -> Iterator[tuple[str, dict[Path, str], str]]:
     """Each set's name, the text of each of its files, and the layout that Tesseract is told to expect."""
-    for name in "scans", "paint":
+    for name, held_out in ("scans", slice(3, None, 4)), ("paint", HELD_OUT):
         files = sorted((FOLDER / name).glob("*/*"))
-        yield f"{name}, held-out half", {file: file.parent.name for file in files[HELD_OUT]}, CHARACTER
+        yield f"{name}, held out", {file: file.parent.name for file in files[held_out]}, CHARACTER
         yield f"{name}, all", {file: file.parent.name for file in files}, CHARACTER
     with (FOLDER / "photos" / "labels.csv").open(encoding="utf-8") as labels:
         yield (

@@ -24,7 +24,9 @@ Verdicts = dict[tuple[Hashable, ...], Verdict]
 # or than its parts.
 WHOLE_STRANGENESS = 0.6
 # It has at most this many parts, and breaks of at most this share of its size.
-MOST_PARTS, WIDEST_BREAK = 6, 0.24
+MOST_PARTS, WIDEST_BREAK = 6, 0.42
+# Two good digits are the rings of an 8, say, only if they are this close.
+RINGS = 0.08
 # Among digits, an upright mark that is no letter is likelier a sloppy digit: it may be this much stranger.
 IN_COMPANY = 1.3
 
@@ -112,11 +114,9 @@ def _lines(page: Page, judge: _Judge) -> list[Line]:
         return lines
     singly = judge([piece for line in lines for piece in line.carriers])
     as_one, *apart = judge([whole, *parts])
-    if not as_one.accepted or sum(verdict.accepted and verdict.label != 1 for verdict in singly) > 2:
+    if sum(verdict.accepted and verdict.label != 1 for verdict in singly) > 2 or not as_one.accepted:
         return lines
-    if all(part.accepted for part in apart) and (
-        as_one.label == 1 or len(parts) > 2 or gap > WIDEST_BREAK / 3
-    ):
+    if all(part.accepted for part in apart) and (as_one.label == 1 or len(parts) > 2 or gap > RINGS):
         # A column of digits, any of which makes a fair 1.
         return lines
     worst = max(part.strangeness for part in apart)

@@ -38,7 +38,7 @@ def _ruling(lines: list[Straight], ink: np.ndarray, marked: np.ndarray) -> list[
     if not long:
         return []
     curved, tight = marked & ~where(long, ink.shape).any(0), _is_cropped_tight(marked)
-    faint = FAINT * (0.7 if tight else 1) * np.quantile(ink[curved], 0.97) if curved.any() else 0
+    pen = float(np.quantile(ink[curved], 0.97)) if curved.any() else 0
 
     def is_ruling(line: Straight) -> bool:
         share, cut = (
@@ -46,10 +46,12 @@ def _ruling(lines: list[Straight], ink: np.ndarray, marked: np.ndarray) -> list[
             sum(line.at_edge(end, ink.shape) for end in line.ends()),
         )
         alike = sum(other.axis == line.axis and other.length > 0.7 * line.length for other in long)
+        # Where writing fills the picture, only another ink tells a border from a stem.
+        no_stem = not tight or (line.axis == 0 and pen > 0 and not 0.45 < line.darkness / pen < 1.2)
         return (
             (alike >= 4 + tight and share > 0.3 and line.length > 3 * FINE * line.width)
-            or (line.darkness < faint and share > 0.5 and cut > 0)
-            or (cut == 2 and not tight and line.could_border(ink.shape))
+            or (line.darkness < FAINT * pen and share > 0.5 and cut > 0 and no_stem)
+            or (cut == 2 and no_stem and line.could_border(ink.shape))
         )
 
     return list(filter(is_ruling, long))
