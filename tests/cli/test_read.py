@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pytest
@@ -143,7 +144,9 @@ def start(tmp_path, *arguments, **streams):
 @posix_only
 @pytest.mark.parametrize("stop", [lambda p: p.send_signal(signal.SIGINT), lambda p: p.stdout.close()])
 def test_ctrl_c_and_a_closed_pipe_end_it_quietly_and_leave_no_partial_file(stop, tmp_path):
-    with start(tmp_path, "many.jsonl", "--json", "--csv", "out.csv") as process:
+    # Tests run as a shell's background job would pass on its deafness to Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with start(tmp_path, "many.jsonl", "--json", "--csv", "out.csv", preexec_fn=listen) as process:
         process.stdout.readline()
         stop(process)
         assert process.communicate()[1] == b""

@@ -107,6 +107,7 @@ def test_a_large_jpeg_is_decoded_smaller(tmp_path):
     assert picture.width * picture.info["scale"] == 6000 > picture.width
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("suffix", [".png", ".jpg", ".gif", ".tif", ".webp", ".bmp"])
 def test_a_damaged_picture_is_read_or_gets_a_message_that_names_it(recognizer, paint, tmp_path, suffix):
     paint("3").reduce(4).save(path := tmp_path / f"broken{suffix}")
