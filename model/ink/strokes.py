@@ -13,8 +13,8 @@ Drawing = Sequence[Stroke]
 
 # The pen is stamped this often along a stroke, in pixels. Wider is faster, but beads the line.
 SPACING = 0.6
-# Segments stamped at a time, which bounds the memory and how long the GIL is held.
-SEGMENTS = 4096
+# Points framed, and segments stamped, at a time. They bound the memory, and how long the GIL is held.
+POINTS, SEGMENTS = 100_000, 4096
 
 
 def rasterise(drawings: Sequence[Drawing]) -> np.ndarray:
@@ -32,7 +32,8 @@ def rasterise(drawings: Sequence[Drawing]) -> np.ndarray:
         lifts[lengths.cumsum() - 1] = True
         return ink(np.concatenate(lines, dtype=float), lifts, np.repeat(owners, lengths), np.full(count, PEN))
 
-    return np.concatenate(list(in_batches(work, len(drawings), 128)))
+    longest = max((sum(map(len, drawing)) for drawing in drawings), default=0)
+    return np.concatenate(list(in_batches(work, len(drawings), min(POINTS // (longest + 1) + 1, 128))))
 
 
 def ink(points: np.ndarray, lifts: np.ndarray, owners: np.ndarray, pens: np.ndarray) -> np.ndarray:
