@@ -11,7 +11,7 @@ from gui import failures
 
 # A worker that runs Python makes the GUI thread wait this long, in seconds, each time that it wants the GIL.
 # Small array operations let go of it and take it back, which restarts the wait, so it must be shorter still.
-SWITCH_INTERVAL = 0.00002
+SWITCH_INTERVAL = 0.000005
 INTERRUPTED = 130
 
 

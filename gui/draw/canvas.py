@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from gui.draw.content import Sample, Stroke, Strokes
+from gui.draw.content import Sample, Stroke, Strokes, bounds_of
 from gui.draw.eraser import CRUMB, erase
 from gui.draw.ink import PEN, ROUNDING, InkLayer
 from gui.draw.placeholder import paint_invitation, paint_sample
@@ -206,9 +206,7 @@ class Canvas(Surface):
 
     def _fit(self) -> None:
         """Keep the drawing in the middle as the canvas changes size, and shrink it if it would be cut off."""
-        room, ink = QRectF(self.rect()), QRectF()
-        for stroke in self.strokes:
-            ink |= stroke.bounds
+        room, ink = QRectF(self.rect()), bounds_of(self.strokes) if self.strokes else QRectF()
         view = QTransform.fromTranslate(room.center().x(), room.center().y())
         if self.strokes and not room.contains(view.mapRect(ink)):
             margin = 2 * (TAG + self.padding)

@@ -28,10 +28,10 @@ class Stroke:
     """x, y, x, y…, in pixels from the middle of the canvas."""
 
     @cached_property
-    def bounds(self) -> QRectF:
-        """A pixel wider all round, since Qt takes the rectangle of a dot for no rectangle."""
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Left, top, right, bottom: plain numbers, as each call into Qt waits for a busy worker's GIL."""
         xs, ys = self.xy[::2], self.xy[1::2]
-        return QRectF(QPointF(min(xs) - 1, min(ys) - 1), QPointF(max(xs) + 1, max(ys) + 1))
+        return min(xs), min(ys), max(xs), max(ys)
 
     @cached_property
     def points(self) -> ndarray:
@@ -42,6 +42,23 @@ class Stroke:
 
 
 Strokes = tuple[Stroke, ...]
+
+
+def bounds_of(strokes: Strokes) -> QRectF:
+    """A pixel wider all round, since Qt takes the rectangle of a dot for no rectangle."""
+    lefts, tops, rights, bottoms = zip(*(stroke.bounds for stroke in strokes), strict=True)
+    return QRectF(QPointF(min(lefts) - 1, min(tops) - 1), QPointF(max(rights) + 1, max(bottoms) + 1))
+
+
+def reaching(strokes: Strokes, area: QRectF) -> Strokes:
+    """The strokes whose bounds meet the area."""
+    x, y, far_x, far_y = area.left(), area.top(), area.right(), area.bottom()
+    return tuple(
+        stroke
+        for stroke in strokes
+        for left, top, right, bottom in [stroke.bounds]
+        if left <= far_x and x <= right and top <= far_y and y <= bottom
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from math import sqrt
 
 from PySide6.QtCore import QPointF, QRectF
 
-from gui.draw.content import Stroke, Strokes
+from gui.draw.content import Stroke, Strokes, reaching
 
 # Leftovers smaller than this share of the eraser's radius go too, or they would be read as decimal points.
 CRUMB = 0.6
@@ -15,15 +15,17 @@ CRUMB = 0.6
 def erase(strokes: Strokes, centre: QPointF, radius: float) -> Strokes:
     """The strokes without what lies in the circle. Those that it misses stay the same objects."""
     corner = QPointF(radius, radius)
-    reach = QRectF(centre - corner, centre + corner)
+    near = set(reaching(strokes, QRectF(centre - corner, centre + corner)))
+    x, y = centre.x(), centre.y()
     kept: list[Stroke] = []
     for stroke in strokes:
-        near = reach.intersects(stroke.bounds)
-        if not near or (pieces := list(_outside(stroke.xy, centre.x(), centre.y(), radius))) == [stroke.xy]:
+        if stroke not in near or (pieces := list(_outside(stroke.xy, x, y, radius))) == [stroke.xy]:
             kept.append(stroke)
         else:
-            rest = map(Stroke, pieces)
-            kept += (each for each in rest if max(each.bounds.width(), each.bounds.height()) > CRUMB * radius)
+            for piece in map(Stroke, pieces):
+                left, top, right, bottom = piece.bounds
+                if max(right - left, bottom - top) > CRUMB * radius:
+                    kept.append(piece)
     return tuple(kept)
 
 

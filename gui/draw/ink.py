@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 
-from gui.draw.content import Strokes
+from gui.draw.content import Strokes, reaching
 from gui.painting import curve, round_pen
 from gui.theme import colours
 
@@ -69,7 +69,7 @@ class InkLayer:
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
                 painter.fillRect(area, Qt.GlobalColor.transparent)
             reach = self._view.inverted()[0].mapRect(QRectF(area.adjusted(-PEN, -PEN, PEN, PEN)))
-            strokes = tuple(stroke for stroke in strokes if reach.intersects(stroke.bounds))
+            strokes = reaching(strokes, reach)
         for stroke in strokes:
             for start in range(0, len(stroke.xy) // 2, CHUNK):
                 yield self.paint(stroke.xy, start, start + CHUNK, area)
