@@ -59,12 +59,35 @@ class Number:
 
 
 @dataclass(frozen=True, eq=False)
+class Cell:
+    box: Box
+    """Its place, whether or not anything is written there."""
+    numbers: tuple[Number, ...] = ()
+    unread: bool = False
+    """Whether something in it may be writing, and is not in its text."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(number.text for number in self.numbers)
+
+    @property
+    def doubtful(self) -> bool:
+        return self.unread or any(number.doubtful for number in self.numbers)
+
+
+Table = tuple[tuple[Cell, ...], ...]
+"""Equally long rows."""
+
+
+@dataclass(frozen=True, eq=False)
 class Reading:
     lines: tuple[tuple[Number, ...], ...] = ()
     unread: bool = False
     """Whether something away from the numbers may be a digit, and was not read."""
     turned: int = 0
     """The degrees, clockwise, by which the picture was turned to read it."""
+    tables: tuple[Table, ...] = ()
+    """Their numbers are among those of the lines: the very same objects."""
 
     @classmethod
     def of_one(cls, mark: Mark) -> "Reading":
