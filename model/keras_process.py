@@ -4,11 +4,9 @@ import io
 import os
 import subprocess
 import sys
-from contextlib import suppress
 from importlib.util import find_spec
-from queue import Empty, SimpleQueue
-from threading import Thread
-from typing import IO, Any
+from multiprocessing import Pipe
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +15,14 @@ from model.progress import Progress
 from model.storage.cache import Arrays
 from model.storage.files import ROOT
 
+if sys.platform == "win32":
+    from multiprocessing.connection import PipeConnection as Connection
+else:
+    from multiprocessing.connection import Connection
+
 KERAS_ABSENT = (
     "Keras is not part of this copy of Eigendigit: to get it, install Eigendigit with Python, "
-    "as its README shows."
+    "on a system that docs/install.md lists for Keras."
 )
 
 # How often a silent child's progress is reported again, which is when a cancel takes effect.
@@ -34,33 +37,38 @@ def run_keras(job: str, progress: Progress, **arguments: Any) -> Arrays:
     """The result of a `job` in `keras_child`, whose process is gone when this returns or raises."""
     if not has_keras():
         raise InputError(KERAS_ABSENT)
-    child = subprocess.Popen(
-        [sys.executable, "-m", "model.keras_child", job],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
+    ours, theirs = Pipe()
+    with ours:
+        with theirs:
+            child = _start(job, theirs.fileno())
+        try:
+            send(ours, **arguments)
+            return _outcome(ours, progress)
+        except (EOFError, OSError) as error:
+            raise InputError("Keras stopped before it finished; it may have run out of memory") from error
+        finally:
+            child.kill()
+            child.wait()
+
+
+def _start(job: str, pipe: int) -> subprocess.Popen[bytes]:
+    """The child, which inherits `pipe`. A `multiprocessing.Process` would unpickle its orders."""
+    if sys.platform == "win32":
+        os.set_handle_inheritable(pipe, True)
+        inherited: dict[str, Any] = {
+            "startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [pipe]})
+        }
+    else:
+        inherited = {"pass_fds": [pipe]}
+    return subprocess.Popen(
+        [sys.executable, "-m", "model.keras_child", job, str(pipe)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         cwd=ROOT,
         env=_environment(job),
+        **inherited,
     )
-    messages: SimpleQueue[Arrays | None] = SimpleQueue()
-
-    def converse() -> None:
-        assert child.stdin and child.stdout
-        # The child's input stays open to the end: its closing tells the child that we are gone.
-        with suppress(OSError), child.stdout, child.stdin:
-            send(child.stdin, **arguments)
-            while message := receive(child.stdout):
-                messages.put(message)
-        messages.put(None)
-
-    listener = Thread(target=converse, name="keras")
-    listener.start()
-    try:
-        return _outcome(messages, progress)
-    finally:
-        child.kill()
-        child.wait()
-        listener.join()
 
 
 def _environment(job: str) -> dict[str, str]:
@@ -72,14 +80,12 @@ def _environment(job: str) -> dict[str, str]:
     return kept | {"KERAS_BACKEND": "jax"}
 
 
-def _outcome(messages: "SimpleQueue[Arrays | None]", progress: Progress) -> Arrays:
+def _outcome(child: Connection, progress: Progress) -> Arrays:
     done, stage = 0.0, "loading Keras"
     while True:
         progress(done, stage)
-        with suppress(Empty):
-            message = messages.get(timeout=POLL_SECONDS)
-            if message is None:
-                raise InputError("Keras stopped before it finished; it may have run out of memory")
+        if child.poll(POLL_SECONDS):
+            message = receive(child)
             if "error" in message:
                 raise InputError(str(message["error"]))
             if "stage" not in message:
@@ -87,17 +93,12 @@ def _outcome(messages: "SimpleQueue[Arrays | None]", progress: Progress) -> Arra
             done, stage = float(message["done"]), str(message["stage"])
 
 
-def send(pipe: IO[bytes], **values: Any) -> None:
-    """Write one message: its length, then the values as an `.npz`."""
+def send(pipe: Connection, **values: Any) -> None:
+    """One message, as an `.npz`: the pipe's own `send` would pickle it."""
     body = io.BytesIO()
-    np.savez(body, allow_pickle=False, **values)
-    pipe.write(body.tell().to_bytes(8))
-    pipe.write(body.getbuffer())
-    pipe.flush()
+    np.savez(body, **values)
+    pipe.send_bytes(body.getbuffer())
 
 
-def receive(pipe: IO[bytes]) -> Arrays | None:
-    """The next message, or None if the other process has ended."""
-    length = int.from_bytes(pipe.read(8))
-    body = pipe.read(length)
-    return dict(np.load(io.BytesIO(body))) if length and len(body) == length else None
+def receive(pipe: Connection) -> Arrays:
+    return dict(np.load(io.BytesIO(pipe.recv_bytes()), allow_pickle=False))

@@ -3,12 +3,13 @@
 import os
 import socket
 import sys
+from multiprocessing.connection import wait
 from threading import Thread
 
 import numpy as np
 
 from model.errors import InputError
-from model.keras_process import receive, send
+from model.keras_process import Connection, receive, send
 from model.progress import Progress
 from model.storage.cache import Arrays
 
@@ -16,12 +17,9 @@ from model.storage.cache import Arrays
 TIMEOUT_SECONDS = 20
 
 
-def main(job: str) -> None:
-    # Keras and JAX print, so messages get a copy of the pipe to themselves.
-    parent = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    arguments = receive(sys.stdin.buffer) or {}
-    Thread(target=_die_with_parent, daemon=True).start()
+def main(job: str, parent: Connection) -> None:
+    arguments = receive(parent)
+    Thread(target=_die_with, args=[parent], daemon=True).start()
 
     def progress(done: float, stage: str) -> None:
         send(parent, done=done, stage=stage)
@@ -46,8 +44,9 @@ def main(job: str) -> None:
         send(parent, error=f"Keras failed: {error!r}")
 
 
-def _die_with_parent() -> None:
-    os.read(0, 1)
+def _die_with(parent: Connection) -> None:
+    # The parent sends nothing more, so this waits for its end of the pipe to close.
+    wait([parent])
     os._exit(1)
 
 
@@ -70,4 +69,4 @@ def _load_mnist(progress: Progress) -> Arrays:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1], Connection(int(sys.argv[2])))
