@@ -12,6 +12,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, JpegImagePlugin, UnidentifiedImageError
 
 from model.errors import InputError
+from model.glyphs import tiff
 
 SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".avif", ".heic", ".heif"}
@@ -22,6 +23,8 @@ FORMATS = ("PNG", "BMP", "GIF", "TIFF", "WEBP", "AVIF", "PPM")
 MAX_PIXELS = 250_000_000
 # A picture is shrunk as long as that leaves this many pixels. More finds smaller writing, and takes longer.
 WORKING_PIXELS = 6_000_000
+# Resolutions across and down that differ by more than this are junk.
+MOST_STRETCH = 4.5
 # What sets a picture upright, for each EXIF orientation.
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -45,51 +48,63 @@ class _Jpeg(JpegImagePlugin.JpegImageFile):
 
 
 @contextmanager
-def memory_for(path: Path) -> Iterator[None]:
+def memory_for(place: Path | str) -> Iterator[None]:
     """Running out of memory in here is an error that names the file."""
     try:
         yield
     except MemoryError:
-        raise InputError(f"{path}: there is not enough memory to read it") from None
+        raise InputError(f"{place}: there is not enough memory to read it") from None
 
 
-def open_picture(path: Path) -> Image.Image:
-    """The picture, decoded and upright. A large one comes smaller, by the factor in its `info["scale"]`."""
+@contextmanager
+def opening(place: Path | str) -> Iterator[None]:
+    """Whatever goes wrong in here is an error that names the file, or its page."""
     try:
-        with memory_for(path), path.open("rb") as file:
-            start = file.read(12)
-            picture = _identify(file, start)
-            if picture.format == "TIFF" and (pages := _pages(picture)) > 1:
-                raise InputError(f"{path}: it has {pages} pages: save each as a picture of its own")
-            full = max(picture.size)
-            shrink = (picture.width * picture.height / WORKING_PIXELS) ** 0.5
-            picture.draft(None, (int(picture.width / shrink) or 1, int(picture.height / shrink) or 1))
-            picture.load()
-            turn = _TURNS.get(_orientation(picture))
-            picture = _reduced(picture)
-            if turn is not None:
-                picture = picture.transpose(turn)
-            picture.info["scale"] = full / max(picture.size)
-            return picture
+        with memory_for(place):
+            yield
     except InputError:
         raise
     except Image.DecompressionBombError as error:
-        raise InputError(f"{path}: it has more than the limit of {MAX_PIXELS // 10**6} megapixels") from error
-    except UnidentifiedImageError as error:
-        kind = (
-            "it is empty"
-            if not start
-            else "it is a PDF"
-            if start.startswith(b"%PDF")
-            else "it is damaged or no picture"
-        )
         raise InputError(
-            f"{path}: {kind}; PNG, JPEG, HEIC, AVIF, WebP, TIFF, GIF and BMP can be read"
+            f"{place}: it has more than the limit of {MAX_PIXELS // 10**6} megapixels"
         ) from error
     # Pillow's decoders raise errors of many kinds.
     except Exception as error:
         cause = getattr(error, "strerror", None) or f"the picture is damaged ({str(error).strip()})"
-        raise InputError(f"{path}: {cause}") from error
+        raise InputError(f"{place}: {cause}") from error
+
+
+def open_picture(path: Path) -> Image.Image:
+    """The file's only picture, as `decode` gives it."""
+    with opening(path), path.open("rb") as file:
+        start = file.read(4)
+        if start == b"%PDF":
+            raise InputError(f"{path}: it is a PDF: save each page as a picture of its own")
+        if start not in tiff.SIGNATURES:
+            return decode(file, path)
+        if len(pages := tiff.page_offsets(path)) > 1:
+            raise InputError(f"{path}: it has {len(pages)} pages: save each as a picture of its own")
+        with tiff.PageFile(path, pages[0]) as view:
+            return decode(view, path)
+
+
+def decode(file: BinaryIO, place: Path | str) -> Image.Image:
+    """The picture, upright. A large one comes smaller, by the factor in its `info["scale"]`."""
+    picture = _identify(file, place)
+    full, stretch = max(picture.size), _stretch(picture)
+    shrink = (picture.width * picture.height / WORKING_PIXELS) ** 0.5
+    picture.draft(None, (int(picture.width / shrink) or 1, int(picture.height / shrink) or 1))
+    picture.load()
+    turn = _TURNS.get(_orientation(picture))
+    picture = _reduced(picture)
+    scale = full / max(picture.size)
+    if stretch != 1:
+        size = round(picture.width * max(1 / stretch, 1)), round(picture.height * max(stretch, 1))
+        picture = picture.convert(_plain_mode(picture)).resize(size, Image.Resampling.BILINEAR)
+    if turn is not None:
+        picture = picture.transpose(turn)
+    picture.info["scale"] = scale
+    return picture
 
 
 def displayable(picture: Image.Image) -> Image.Image:
@@ -127,20 +142,42 @@ def _plain_mode(picture: Image.Image) -> str:
     return "RGBA" if picture.has_transparency_data else "L" if picture.mode in ("1", "L") else "RGB"
 
 
-def _identify(file: BinaryIO, start: bytes) -> Image.Image:
+def _identify(file: BinaryIO, place: Path | str) -> Image.Image:
     """The picture, with only its header read."""
+    file.seek(0)
+    start = file.read(12)
+    file.seek(0)
     if start.startswith(b"\xff\xd8\xff"):
-        file.seek(0)
         jpeg = _Jpeg(file)
         if jpeg.width * jpeg.height > MAX_PIXELS:
             raise Image.DecompressionBombError
         return jpeg
-    if start[4:8] != b"ftyp":
-        return Image.open(file, formats=FORMATS)
-    import pi_heif  # only phones' files pay for loading it
+    try:
+        if start[4:8] != b"ftyp":
+            return Image.open(file, formats=FORMATS)
+        import pi_heif  # only phones' files pay for loading it
 
-    pi_heif.register_heif_opener()
-    return Image.open(file, formats=["AVIF", "HEIF"])
+        pi_heif.register_heif_opener()
+        return Image.open(file, formats=["AVIF", "HEIF"])
+    except UnidentifiedImageError as error:
+        if start.startswith(tiff.SIGNATURES):
+            raise InputError(f"{place}: the picture is damaged, or cut short") from error
+        cause = "it is damaged or no picture" if start else "it is empty"
+        raise InputError(
+            f"{place}: {cause}; PDF, PNG, JPEG, HEIC, AVIF, WebP, TIFF, GIF and BMP can be read"
+        ) from error
+
+
+def _stretch(picture: Image.Image) -> float:
+    """How many times as tall as wide a pixel is, upright. In a fax it is about two."""
+    if picture.format != "TIFF":
+        return 1
+    with suppress(KeyError, TypeError, ValueError, ZeroDivisionError):
+        tags = picture.getexif()
+        ratio = float(tags[ExifTags.Base.XResolution]) / float(tags[ExifTags.Base.YResolution])
+        if 1 / MOST_STRETCH < ratio < MOST_STRETCH:
+            return 1 / ratio if tags.get(ExifTags.Base.Orientation) in (5, 6, 7, 8) else ratio
+    return 1
 
 
 def _orientation(picture: Image.Image) -> int:
@@ -172,12 +209,3 @@ def _reduced(picture: Image.Image) -> Image.Image:
         tile = picture.crop((left, top, min(left + side, picture.width), min(top + side, picture.height)))
         small.paste(tile.convert(small.mode).reduce(factor), (left // factor, top // factor))
     return small
-
-
-def _pages(tiff: Image.Image) -> int:
-    """The frames that are not thumbnails of another."""
-    pages = 0
-    for frame in reversed(range(getattr(tiff, "n_frames", 1))):
-        tiff.seek(frame)
-        pages += not tiff.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1
-    return pages

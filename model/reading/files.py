@@ -7,7 +7,8 @@ from pathlib import Path
 from PIL.Image import Image
 
 from model.errors import InputError
-from model.glyphs.pictures import SUFFIXES, memory_for, open_picture
+from model.glyphs.documents import DOCUMENT_SUFFIXES
+from model.glyphs.pictures import memory_for, open_picture
 from model.glyphs.stroke_file import STROKE_SUFFIXES, SUFFIX, read_batches
 from model.progress import Progress, step
 from model.reading.read import read_drawings, read_picture
@@ -33,15 +34,15 @@ class Failure:
 
 
 def expand(names: Iterable[str]) -> Iterator[str | Failure]:
-    """The files as they were named, with each folder replaced by the pictures and stroke files in it."""
+    """The files as named, with each folder replaced by the pictures, PDFs and stroke files in it."""
     for name in names:
         try:
             if not (name and Path(name).is_dir()):
                 yield name
-            elif files := files_in(Path(name), {*SUFFIXES, SUFFIX}):
+            elif files := files_in(Path(name), {*DOCUMENT_SUFFIXES, SUFFIX}):
                 yield from map(str, files)
             else:
-                yield Failure(name, f"{name}: there are no pictures or stroke files in it")
+                yield Failure(name, f"{name}: there are no pictures, PDFs or stroke files in it")
         except (InputError, OSError) as error:
             yield Failure(name, str(error))
 

@@ -36,12 +36,16 @@ def saving(path: Path) -> Iterator[BinaryIO]:
         yield file
 
 
+def without_formula(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
 @contextmanager
 def csv_rows(path: Path) -> Iterator[Callable[[Iterable[object]], object]]:
     """Gives a function that writes one row."""
 
     def safe(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+        return without_formula(cell) if isinstance(cell, str) else cell
 
     with saving(path) as file:
         text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
