@@ -10,6 +10,7 @@ python3 run.py train WHAT [OPTION...]   remake the features, finder, confidence 
 """
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -42,6 +43,7 @@ def main(arguments: list[str]) -> None:
         command = [str(PYTHON), str(ROOT / "main.py"), *arguments]
 
     if sys.platform == "win32":  # Its exec would hand the prompt back while the program still runs.
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the program too, which tidies up.
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
 

@@ -44,11 +44,14 @@ def eigendigit() -> None:
 
 def run() -> int:
     for stream in sys.stdout, sys.stderr:
-        # A file's name may not fit the stream's encoding.
+        # A file's name may not fit the stream's encoding, and on Windows a redirected stream's holds few.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(
+                encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace"
+            )
     try:
-        return eigendigit.main(prog_name="eigendigit", standalone_mode=False) or 0
+        # Click would take every argument for a pattern, outputs too. See `cli.patterns`.
+        return eigendigit.main(prog_name="eigendigit", standalone_mode=False, windows_expand_args=False) or 0
     except click.Abort:
         return INTERRUPTED
     except click.ClickException as error:

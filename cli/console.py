@@ -1,5 +1,6 @@
 """What commands show: progress, messages and tables."""
 
+import errno
 import sys
 import threading
 from collections.abc import Iterator, Sequence
@@ -43,9 +44,19 @@ def say(text: str, *, err: bool = False) -> None:
         from tqdm import tqdm
 
         with tqdm.external_write_mode():
-            click.echo(text, err=err)
+            _echo(text, err)
     else:
+        _echo(text, err)
+
+
+def _echo(text: str, err: bool) -> None:
+    try:
         click.echo(text, err=err)
+    except OSError as error:
+        # Windows calls a closed pipe an invalid argument.
+        if error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, "The pipe is closed") from error
+        raise
 
 
 def complain(error: object) -> None:
