@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from cli.console import counted, say
+from cli.patterns import only_match
 from model.data import taught
 from model.data.source import MNIST, files_of, load_digits
 from model.errors import InputError
@@ -28,11 +29,16 @@ OUTPUT = click.Path(path_type=Path, readable=False)
 train_option = click.option(
     "--train",
     metavar="DATA",
+    callback=only_match,
     help="Train on DATA alone, in place of MNIST, generated examples and taught digits. "
     "With --preset learned, that trains the network too, which needs Keras and takes minutes.",
 )
 test_option = click.option(
-    "--test", metavar="DATA", default=MNIST, help="Test on DATA.  [default: MNIST's test set]"
+    "--test",
+    metavar="DATA",
+    default=MNIST,
+    callback=only_match,
+    help="Test on DATA.  [default: MNIST's test set]",
 )
 preset_option = click.option(
     "--preset",

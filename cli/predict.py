@@ -6,11 +6,12 @@ import click
 
 from cli.console import BadInput, counted, progress_bar, say
 from cli.options import DATA_FORMS, OUTPUT, ModelChoice, model_options
+from cli.patterns import only_match
 from model.lab.submission import SeenInTraining, load_questions, write_submission
 
 
 @click.command(epilog=DATA_FORMS)
-@click.argument("data")
+@click.argument("data", callback=only_match)
 @click.option("-o", "--output", type=OUTPUT, metavar="OUT.csv", required=True, help="Where to write it.")
 @model_options
 def predict(data: str, output: Path, model: ModelChoice) -> None:

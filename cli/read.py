@@ -15,6 +15,7 @@ import numpy as np
 from cli.console import BadInput, complain, progress_bar, say
 from cli.doubts import Doubts
 from cli.options import OUTPUT, ModelChoice, csv_option, json_option, model_options
+from cli.patterns import every_match
 from model.errors import InputError
 from model.glyphs.digits import public_labels
 from model.glyphs.pictures import SUFFIXES, memory_for
@@ -26,7 +27,7 @@ from model.storage.output import check_outputs, csv_rows
 
 
 @click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, callback=every_match)
 @json_option
 @csv_option
 @click.option(

@@ -4,6 +4,7 @@ import click
 
 from cli.console import counted, progress_bar, say
 from cli.options import DATA_FORMS
+from cli.patterns import every_match
 from model.data.taught import add_batches, read_batch
 from model.errors import InputError
 from model.lab.vetting import objection_to
@@ -12,7 +13,7 @@ from model.storage import taught as store
 
 
 @click.command(epilog=DATA_FORMS.replace("DATA is", "FILE is any DATA:"))
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, callback=every_match)
 @click.option("--force", is_flag=True, help="Teach them even if the model contradicts most of their labels.")
 def teach(files: tuple[str, ...], force: bool) -> None:
     """Add labelled digits to your taught digits.
