@@ -60,6 +60,10 @@ class Preset:
             + " A taught digit’s vote counts extra, unless it looks like a slip." * self.styles
         )
 
+    @property
+    def learns_features(self) -> bool:
+        return self.features is FeatureKind.NETWORK
+
     def on(self, own_data: bool) -> "Preset":
         """Its parts for training on the user's `own_data` alone, or else on the built-in digits."""
         if not own_data:
@@ -125,6 +129,8 @@ DEFAULT = replace(
     for_own_data=DIRECTIONS,
 )
 PRESETS = {preset.name: preset for preset in (DEFAULT, CLASSIC, DIRECTIONS, LEARNED)}
+LESSON = CLASSIC, DIRECTIONS, LEARNED
+"""The presets that differ, on better and better features. `DEFAULT` is always one of them."""
 
 
 @dataclass(frozen=True)
@@ -142,6 +148,18 @@ class Settings:
                 f"components is {self.components:g}, but must be a whole number from 1, "
                 "or a share of the variance between 0 and 1"
             )
+
+    @property
+    def amount(self) -> str:
+        """Such as "45 components"."""
+        if self.components < 1:
+            return f"{100 * self.components:g}% of the variance"
+        return f"{self.components:g} component{'s' * (self.components > 1)}"
+
+    def for_preset(self, preset: Preset, own_data: bool) -> "Settings":
+        """These k and components if they were chosen for the `preset`'s features, and else its own."""
+        chosen = self.preset.on(own_data).features is preset.features
+        return replace(self, preset=preset) if chosen else Settings.of(preset)
 
     @classmethod
     def of(
