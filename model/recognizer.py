@@ -7,13 +7,15 @@ import numpy as np
 
 from model.glyphs.digits import NO_DIGIT, Origin
 from model.method.confidence import Usual, confidence
-from model.method.neighbours import QUERIES, Index, Nearest
+from model.method.neighbours import Index, Nearest
 from model.method.space import Space
 from model.method.verdict import Neighbour, Verdict
 from model.method.vote import Vote
-from model.parallel import map_rows
 from model.presets import Settings
-from model.progress import Progress, silent
+from model.progress import Progress, silent, step
+
+# Glyphs classified at a time. More share more of the search, and take more memory.
+ROUND = 32_768
 
 
 class Recognizer:
@@ -27,9 +29,9 @@ class Recognizer:
         self.k = min(settings.k, len(space.digits))
         self.index = Index(space.pca.project(space.features, self.components))
 
-    def scores(self, glyphs: np.ndarray) -> np.ndarray:
+    def scores(self, glyphs: np.ndarray, progress: Progress = silent) -> np.ndarray:
         """(n, 28, 28) glyphs → (n, components)."""
-        return self.space.pca.project(self.space.extract(glyphs), self.components)
+        return self.space.pca.project(self.space.extract(glyphs, progress), self.components)
 
     def vote(self, near: Nearest, k: int) -> Vote:
         space, rows = self.space, near.indices[:, :k]
@@ -51,9 +53,13 @@ class Recognizer:
 
     def classify(self, glyphs: np.ndarray, progress: Progress = silent) -> np.ndarray:
         """(n, 28, 28) glyphs → (n,) the labels that `explain` gives, with none refused."""
-        return map_rows(
-            lambda batch: self.labels_by_k(self.scores(batch), [self.k])[0], glyphs, QUERIES, progress
-        )
+        labels = np.empty(len(glyphs), int)
+        for start in range(0, len(glyphs), ROUND):
+            rows = slice(start, min(start + ROUND, len(glyphs)))
+            report = step(progress, start / len(glyphs), rows.stop / len(glyphs))
+            scores = self.scores(glyphs[rows], step(report, 0, 0.5))
+            labels[rows] = self.labels_by_k(scores, [self.k], step(report, 0.5, 1))[0]
+        return labels
 
     def labels_by_k(self, scores: np.ndarray, ks: Sequence[int], progress: Progress = silent) -> np.ndarray:
         """(len(ks), n) the labels that each k would give, from one search."""

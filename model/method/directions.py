@@ -17,6 +17,8 @@ REACH = 2.3
 POWER = 0.4
 # Every feature vector has this length, at which its entries still fit in bytes.
 LENGTH = 1000
+# Glyphs at a time: more leave a core's cache, and fewer spend their time in Python.
+BATCH = 128
 
 _AXIS = np.arange(SIDE, dtype=np.float32) - (SIDE - 1) / 2
 _X, _Y = (axis.ravel() for axis in np.meshgrid(_AXIS, _AXIS))
@@ -28,7 +30,7 @@ _POOL = np.exp(-((_OFFSETS / REACH) ** 2) / 2).round(4)
 
 def stroke_directions(glyphs: np.ndarray, progress: Progress = silent) -> np.ndarray:
     """(n, 28, 28) glyphs → (n, 392) uint8."""
-    return map_rows(lambda batch: _directions(straighten(batch)), glyphs, 128, progress)
+    return map_rows(lambda batch: _directions(straighten(batch)), glyphs, BATCH, progress)
 
 
 def straighten(glyphs: np.ndarray) -> np.ndarray:

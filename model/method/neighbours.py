@@ -1,25 +1,31 @@
-"""Exact nearest-neighbour search."""
+"""Exact nearest-neighbour search.
 
-from collections.abc import Iterable
+The points are grouped in cells. A query's own cell gives it a radius that holds k points, and it then looks
+only into the cells that this radius can reach. How well the cells are chosen decides the speed, and never
+the result.
+"""
+
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from model.parallel import in_batches
+from model.parallel import in_batches, map_rows
 from model.progress import Progress, silent
 
 # The products of one tile of points with one batch of queries stay in a core's cache.
-QUERIES = 512
+QUERIES = 2048
 TILE = 256
-# Points are ruled out a block at a time. Larger blocks are fewer to rank, but more to measure again.
-BLOCKS = (4, 8, 16, 32, 64)
-# Up to this many queries, as while a digit is drawn, are quicker one by one.
-FEW = 4
-# Principal components in a point's sketch. More rule out more points, and take longer to read.
-SKETCH = 18
-# Runners-up that are kept in sight, so that float32's rounding can't lose a neighbour.
-SPARE = 2
+# Up to this many queries, as while a number is drawn, go through their cells one by one.
+FEW = 16
+# k-means places the cells, in so many rounds, on so many points for each. More rule out little more.
+ROUNDS, SAMPLE = 3, 24
+# A first radius is taken among at least this many times k points. Fewer leave it wide.
+AROUND = 8
+# Candidates that are ranked at a time. A large k, or a mass of equal points, gives more.
+CANDIDATES = 1 << 16
+# Of the squared lengths involved, what float32's products may be off by.
 ROUNDING = 2e-6
 
 
@@ -37,104 +43,150 @@ class Index:
     """(n, d) points, laid out for search."""
 
     def __init__(self, points: np.ndarray) -> None:
-        self.count, width = points.shape
-        # With |p|² as a last column, one product gives |p|² − 2p·q, which ranks as the distance to q does.
-        self._table = np.zeros((self.count + -self.count % TILE, width + 1), np.float32)
-        self.points = self._table[: self.count, :-1]
-        self.points[:] = points
-        self._table[: self.count, -1] = np.einsum("ij,ij->i", self.points, self.points)
+        self.points = points = np.ascontiguousarray(points, np.float32)
+        self.count = len(points)
+        centres = _k_means(points, math.isqrt(self.count))
+        used, cells, self._sizes = np.unique(_cells(points, centres), return_inverse=True, return_counts=True)
+        self._centres = _ranked(centres[used])
+        self._order = np.argsort(cells.astype(np.uint16), kind="stable")
+        self._table = _ranked(points[self._order])
         self._largest = self._table[:, -1].max()
-        self._table[self.count :, -1] = np.finfo(np.float32).max
+        self._starts = np.append(0, self._sizes.cumsum())
+
+        exact = centres[used].astype(float)  # float32 would lose the distance between close centres.
+        squares = np.vecdot(exact, exact)
+        self._apart = np.sqrt((squares[:, None] + squares - 2 * exact @ exact.T).clip(0)).astype(np.float32)
+        # Entry (i, j): the least by which centre j outranks centre i, for any point of cell j.
+        self._leads = np.column_stack(list(map(self._leads_of, range(len(used)))))
 
     def nearest(self, queries: np.ndarray, k: int, progress: Progress = silent) -> Nearest:
         """The k nearest points to each of (n, d) queries, or all the points if there are fewer."""
-        k = min(k, self.count)
-        found = in_batches(lambda rows: self._search(queries[rows], k), len(queries), QUERIES, progress)
-        indices, squared = (np.concatenate(parts) for parts in zip(*found, strict=True))
-        return Nearest(indices, np.sqrt(squared))
+        k, queries = min(k, self.count), np.asarray(queries, np.float32)
+        # Queries from one cell reach much the same cells, so they go into one batch.
+        homes = _cells(queries, self._centres[:, :-1])
+        order, keys = np.argsort(homes), np.empty((len(queries), k), np.int64)
 
-    def _search(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-        indices, squared = np.empty((len(queries), k), int), np.empty((len(queries), k), np.float32)
-        alone: Iterable[int] = range(len(queries))
-        if len(queries) > FEW and self.count > k + SPARE:
-            candidates, ranks = self._candidates(queries, k + SPARE)
-            indices, squared = self._measure(queries, candidates, k)
-            # Where even the spares tie with the k-th, points out of sight may too.
-            alone = np.flatnonzero(ranks[:, -1] <= ranks[:, k - 1] + self._rounding(queries))
-        for row in alone:
-            indices[row], squared[row] = self._measure(
-                queries[row, None], self._close_to(queries[row], k)[None], k
-            )
-        return indices, squared
+        def search(batch: slice) -> None:
+            rows = order[batch]
+            keys[rows] = self._search(queries[rows], homes[rows], k)
 
-    def _candidates(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-        """The k points that rank first for each of many queries, and their ranks in ascending order."""
-        probes = _probes(queries)
-        count, width = probes.shape
-        size = min(BLOCKS, key=lambda size: 4 * self.count / size + k * size * width)
-        blocks = self._table.reshape(-1, size, width)
-        minima = np.empty((count, len(blocks)), np.float32)
-        tile = TILE * (QUERIES // count)
-        for start in range(0, len(self._table), tile):
-            products = (self._table[start : start + tile] @ probes.T).reshape(-1, size, count)
-            minima[:, start // size : (start + tile) // size] = products.min(1).T
+        if len(queries):
+            list(in_batches(search, len(queries), QUERIES, progress))
+        return Nearest(keys & 0xFFFFFFFF, np.sqrt((keys >> 32).astype(np.int32).view(np.float32)))
 
-        # The k nearest points lie in the k blocks with the lowest minima.
-        chosen = _lowest(minima, k)
-        members = (chosen[..., None] * size + np.arange(size)).reshape(count, -1)
-        parts = [
-            blocks[chosen[at : at + 16]] @ probes[at : at + 16, None, :, None] for at in range(0, count, 16)
-        ]
-        ranks = np.concatenate(parts).reshape(count, -1)
-        best = np.arange(count)[:, None], _lowest(ranks, k)
-        return members[best], np.sort(ranks[best])
+    def _search(self, queries: np.ndarray, homes: np.ndarray, k: int) -> np.ndarray:
+        """(n, k) the lowest `_keys` of queries that are sorted by their home cells."""
+        probes, squares = _probes(queries), np.vecdot(queries, queries)
+        slack = ROUNDING * (self._largest + squares)
+        bounds = self._bounds(probes, homes, k) + 2 * slack
 
-    def _close_to(self, query: np.ndarray, k: int) -> np.ndarray:
-        """The k points that rank first for one query, and all that might tie with them.
+        # The gap between two centres' ranks changes by at most twice their distance for each unit moved.
+        ranks = probes @ self._centres.T
+        gaps = ranks - ranks[np.arange(len(homes)), homes, None] + self._leads[homes]
+        radii = np.sqrt((bounds + squares).clip(0))
+        reached = gaps <= 2 * radii[:, None] * self._apart[homes] + 4 * slack[:, None]
 
-        One query can't share the cost of reading every point, so their sketches rule most out first.
-        """
-        probe, slack = _probes(query), self._rounding(query)
-        floors = _probes(_sketch(query)) @ self._sketches
+        best = np.full((len(queries), k), np.iinfo(np.int64).max)
+        for askers, points in self._candidates(probes, bounds, reached):
+            best = _lowest(best, askers, self._keys(queries, askers, self._order[points]))
+        return best
 
-        def close(points: np.ndarray) -> tuple[np.ndarray, float]:
-            ranks = self._table.take(points, 0) @ probe
-            bound = np.partition(ranks, k - 1)[k - 1] + slack
-            return points[ranks <= bound], bound
+    def _bounds(self, probes: np.ndarray, homes: np.ndarray, k: int) -> np.ndarray:
+        """(n,) the k-th lowest rank in each probe's home cell; if that is small, in those around it too."""
+        bounds = np.empty(len(probes), np.float32)
+        for home, first, count in zip(*np.unique(homes, return_index=True, return_counts=True), strict=True):
+            points = self._table[self._starts[home] : self._starts[home + 1]]
+            if len(points) < AROUND * k:
+                cells = np.argsort(self._apart[home])
+                enough = self._sizes[cells].cumsum().searchsorted(AROUND * k) + 1
+                points = self._table[self._rows(cells[:enough])]
+            size = QUERIES * TILE // len(points) + 1
+            for start in range(first, first + count, size):
+                some = slice(start, min(start + size, first + count))
+                bounds[some] = np.partition(probes[some] @ points.T, k - 1)[:, k - 1]
+        return bounds
 
-        stride = len(floors) // min(BLOCKS)
-        likely = _lowest(floors.reshape(-1, stride).min(0)[None], 4 * k).T + np.arange(0, len(floors), stride)
-        _, bound = close(likely.ravel())
-        return close(np.flatnonzero(floors[: self.count] <= bound + slack))[0]
+    def _candidates(
+        self, probes: np.ndarray, bounds: np.ndarray, reached: np.ndarray
+    ) -> Iterator[np.ndarray]:
+        """(2, m) each pair of a probe and a row of the table that ranks within its bound, some at a time."""
+        found, count = [], 0
+        for askers, rows, points in self._tiles(reached):
+            near, asker = np.divmod(np.flatnonzero(points @ probes[askers].T <= bounds[askers]), len(askers))
+            found.append((askers[asker], rows[near]))
+            if (count := count + len(near)) > CANDIDATES:
+                yield np.hstack(found)
+                found, count = [], 0
+        if found:
+            yield np.hstack(found)
 
-    @cached_property
-    def _sketches(self) -> np.ndarray:
-        """(SKETCH + 2, n) laid out so that a probe's product with it is a floor under each point's rank."""
-        return np.ascontiguousarray(np.column_stack([_sketch(self._table[:, :-1]), self._table[:, -1]]).T)
+    def _tiles(self, reached: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Some queries, with rows of the table and their contents, until all that is `reached` is met."""
+        if len(reached) <= FEW:
+            for query, cells in enumerate(reached):
+                rows = self._rows(np.flatnonzero(cells))
+                yield np.array([query]), rows, self._table.take(rows, 0)
+            return
+        for cell in np.flatnonzero(reached.any(0)):
+            askers, (first, end) = np.flatnonzero(reached[:, cell]), self._starts[cell : cell + 2].tolist()
+            for start in range(first, end, TILE):
+                stop = min(start + TILE, end)
+                yield askers, np.arange(start, stop), self._table[start:stop]
 
-    def _rounding(self, queries: np.ndarray) -> np.ndarray:
-        return ROUNDING * (self._largest + np.vecdot(queries, queries))
+    def _rows(self, cells: np.ndarray) -> np.ndarray:
+        sizes = self._sizes[cells]
+        return np.repeat(self._starts[cells + 1] - sizes.cumsum(), sizes) + np.arange(sizes.sum())
 
-    def _measure(self, queries: np.ndarray, candidates: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-        """The k nearest of each query's candidates by subtraction, so that equal points tie exactly."""
-        offsets = self.points[candidates]
-        offsets -= queries[:, None]
-        squared = np.einsum("nkd,nkd->nk", offsets, offsets)
-        # Floats from 0 up sort as their bits do, so one integer sort orders by distance, then index.
-        keys = np.sort(squared.view(np.int32).astype(np.int64) << 32 | candidates)[:, :k]
-        return keys & 0xFFFFFFFF, (keys >> 32).astype(np.int32).view(np.float32)
+    def _leads_of(self, cell: int) -> np.ndarray:
+        points = self._table[self._starts[cell] : self._starts[cell + 1], :-1]
+        offsets = self._centres - self._centres[cell]
+        return offsets[:, -1] - 2 * (points @ offsets[:, :-1].T).max(0)
+
+    def _keys(self, queries: np.ndarray, askers: np.ndarray, indices: np.ndarray) -> np.ndarray:
+        """Integers that sort by distance, then index. Subtracting makes equal points tie exactly."""
+        squared = np.empty(len(indices), np.float32)
+        for start in range(0, len(indices), QUERIES):
+            some = slice(start, start + QUERIES)
+            offsets = self.points.take(indices[some], 0)
+            offsets -= queries.take(askers[some], 0)
+            squared[some] = np.einsum("nd,nd->n", offsets, offsets)
+        # Floats from 0 up sort as their bits do.
+        return squared.view(np.int32).astype(np.int64) << 32 | indices
+
+
+def _ranked(points: np.ndarray) -> np.ndarray:
+    """With |p|² as a last column, one product with a probe gives p's rank: |p − q|², less |q|²."""
+    return np.column_stack([points, np.einsum("nd,nd->n", points, points)])
 
 
 def _probes(queries: np.ndarray) -> np.ndarray:
-    return np.concatenate([-2 * queries, np.ones_like(queries[..., :1])], -1, dtype=np.float32)
+    return np.concatenate([-2 * queries, np.ones_like(queries[:, :1])], 1)
 
 
-def _sketch(points: np.ndarray) -> np.ndarray:
-    """The first few coordinates, and the length of the rest. Sketches are never further apart than points."""
-    rest = points[..., SKETCH:]
-    return np.concatenate([points[..., :SKETCH], np.sqrt(np.vecdot(rest, rest))[..., None]], -1)
+def _cells(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """(n,) the nearest centre to each point."""
+    table = _ranked(centres).T
+    return map_rows(lambda some: (_probes(some) @ table).argmin(1), points, QUERIES)
 
 
-def _lowest(values: np.ndarray, k: int) -> np.ndarray:
-    """The columns of the k lowest values in each row, in no order."""
-    return np.argpartition(values, min(k, values.shape[1]) - 1)[:, :k]
+def _k_means(points: np.ndarray, count: int) -> np.ndarray:
+    sample = points[np.linspace(0, len(points) - 1, min(count * SAMPLE, len(points)), dtype=int)]
+    centres = sample[:: max(len(sample) // count, 1)]
+    for _ in range(ROUNDS):
+        cells = _cells(sample, centres)
+        sizes = np.unique(cells, return_counts=True)[1]
+        sums = np.add.reduceat(sample[np.argsort(cells)], sizes.cumsum() - sizes)
+        centres = sums / sizes[:, None].astype(np.float32)
+    return centres
+
+
+def _lowest(best: np.ndarray, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """(n, k) the lowest of each row of `best` and of the new `keys` for that row, in order."""
+    count, k = best.shape
+    rows = np.concatenate([np.arange(count).repeat(k), rows]).astype(np.uint16)
+    keys = np.concatenate([best.ravel(), keys])
+    # Two sorts, of which the second is a radix sort, take a fifth of `lexsort`'s time.
+    order = np.argsort(keys)
+    order = order[np.argsort(rows[order], kind="stable")]
+    sizes = np.bincount(rows)
+    return keys[order[(sizes.cumsum() - sizes)[:, None] + np.arange(k)]]

@@ -6,10 +6,11 @@ import numpy as np
 
 from model.glyphs.digits import Digits, Origin, held_back
 from model.glyphs.frame import SIDE
-from model.method.directions import straighten
+from model.method.directions import BATCH, straighten
 from model.method.features import Extractor
 from model.method.lessons import Surroundings, lesson_weights
 from model.method.pca import PCA
+from model.parallel import map_rows
 from model.presets import Preset
 from model.progress import Progress, silent
 
@@ -52,7 +53,7 @@ class Space:
         if extract.straightens:
             # Such features have no picture of their own, so regress the straightened pixels on each score.
             sample = slice(None, None, max(len(digits) // PICTURE_SAMPLE, 1))
-            pixels = straighten(digits.glyphs[sample]).reshape(-1, SIDE * SIDE)
+            pixels = map_rows(straighten, digits.glyphs[sample], BATCH).reshape(-1, SIDE * SIDE)
             scores = pca.project(features[sample], len(pca.components))
             mean = pixels.mean(0)
             ridge = np.eye(scores.shape[1]) * (RIDGE * pca.variances.sum() + 1)

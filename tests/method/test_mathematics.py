@@ -53,6 +53,21 @@ def test_of_equally_near_points_the_earlier_comes_first(count, asked, k, values,
     np.testing.assert_array_equal(Index(points).nearest(queries, k).indices, expected)
 
 
+@pytest.mark.parametrize("asked", [3, 2500])
+@pytest.mark.parametrize(("width", "k"), [(1, 5), (2, 1), (8, 300), (30, 7)])
+def test_no_neighbour_is_lost_in_a_cell_that_was_ruled_out(asked, width, k):
+    """On clumps of every size, far from the origin, with strays and a mass of copies."""
+    random = np.random.default_rng(width)
+    clumps, spreads = random.normal(3000, 300, (20, width)), random.uniform(0, 4, (20, 1)) ** 4
+    which = random.integers(20, size=2000 + asked)
+    rows = (clumps[which] + random.normal(size=(len(which), width)) * spreads[which]).round()
+    rows[::7] = rows[0]
+    points, queries = rows[:2000], rows[2000:]
+    squared = np.square(queries).sum(1)[:, None] - 2 * queries @ points.T + np.square(points).sum(1)
+    near = Index(points).nearest(queries, k)
+    np.testing.assert_array_equal(near.indices, np.argsort(squared, kind="stable")[:, :k])
+
+
 def test_features_hardly_change_with_position_or_slant(mnist_test):
     glyphs = mnist_test.glyphs[:200]
     slanted = np.stack([np.roll(glyphs[:, row], (14 - row) // 5, 1) for row in range(28)], 1)
