@@ -1,5 +1,8 @@
 """What `read` says on standard error of the numbers that it doubts."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
 from cli.console import counted
 from model.reading.annotation import UNREAD
 from model.reading.files import Result
@@ -8,16 +11,27 @@ from model.reading.files import Result
 NAMED = 20
 
 
+def pages_named(pages: Sequence[int]) -> str:
+    """Such as "page 3", or "pages 1, 4-9"."""
+    runs = ([page for _, page in run] for _, run in groupby(enumerate(pages), lambda each: each[1] - each[0]))
+    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"page{'s' * (len(pages) > 1)} {', '.join(spans)}"
+
+
 class Doubts:
-    """Gathers those of one file, which may hold thousands of drawings, into one line."""
+    """Gathers those of one file, which may hold thousands of drawings or pages, into one line."""
 
     def __init__(self) -> None:
         self._named: list[str] = []
         self._unnamed = self._refused = 0
         self._unread = False
+        self._unread_pages: list[int] = []
 
     def add(self, result: Result) -> None:
         self._unread |= result.reading.unread
+        if result.reading.unread and result.pages > 1:
+            self._unread_pages.append(result.page)
+        place = f" (line {result.line})" if result.line else f" (page {result.page})" * (result.pages > 1)
         for number in result.reading.numbers:
             if not number.doubtful:
                 continue
@@ -25,7 +39,7 @@ class Doubts:
             if result.line is None and "?" in number.text and not any(map(str.isdigit, number.text)):
                 self._refused += number.text.count("?")
             elif len(self._named) < NAMED:
-                self._named.append(number.text + f" (line {result.line})" * (result.line is not None))
+                self._named.append(number.text + place)
             else:
                 self._unnamed += 1
 
@@ -34,6 +48,6 @@ class Doubts:
         parts = [
             ", ".join(self._named) + f" and {self._unnamed:,} more" * bool(self._unnamed),
             f"{counted(self._refused, 'mark')} read as ?" * bool(self._refused),
-            UNREAD * self._unread,
+            UNREAD * self._unread + f" ({pages_named(self._unread_pages)})" * bool(self._unread_pages),
         ]
         return "; ".join(filter(None, parts))

@@ -2,28 +2,26 @@
 
 import json
 import sys
-from collections import Counter
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import Any
 
 import click
-import numpy as np
 
+from cli.annotated import Copies
 from cli.console import BadInput, complain, progress_bar, say
-from cli.doubts import Doubts
+from cli.doubts import Doubts, pages_named
 from cli.options import OUTPUT, ModelChoice, csv_option, json_option, model_options
 from cli.patterns import every_match
+from cli.report import failure_report, report
 from model.errors import InputError
-from model.glyphs.digits import public_labels
-from model.glyphs.pictures import SUFFIXES, memory_for
-from model.reading.annotation import save_annotated
 from model.reading.files import Failure, Result, expand, read_files
-from model.reading.reading import Box, Mark, Number
 from model.recognizer import Recognizer
 from model.storage.output import check_outputs, csv_rows
+from model.storage.workbook import Sheet, check_suffix, save_sheets
 
 
 @click.command()
@@ -31,26 +29,41 @@ from model.storage.output import check_outputs, csv_rows
 @json_option
 @csv_option
 @click.option(
+    "--tables",
+    type=OUTPUT,
+    metavar="OUT.xlsx",
+    help="Also write the tables, cell for cell: to a workbook with a sheet for each, or to OUT.csv.",
+)
+@click.option(
     "--annotate",
     type=OUTPUT,
     metavar="FOLDER",
-    help="Also save each picture there, as NAME-read.png, with a box and a label on each mark.",
+    help="Also save each page there, as NAME-read.png, with a box and a label on each mark.",
 )
 @model_options
 def read(
-    files: tuple[str, ...], as_json: bool, csv: Path | None, annotate: Path | None, model: ModelChoice
+    files: tuple[str, ...],
+    as_json: bool,
+    csv: Path | None,
+    tables: Path | None,
+    annotate: Path | None,
+    model: ModelChoice,
 ) -> int:
-    """Read the numbers in pictures and stroke files.
+    """Read the numbers in pictures, PDFs and stroke files.
 
     A FILE may be a folder. A word, or any other mark that is neither digit nor sign, reads as "?". Doubtful
-    numbers are named on standard error. A file that can't be read is reported, the rest are still read, and
-    the exit status is 2.
+    numbers are named on standard error. A file or page that can't be read is reported, the rest are still
+    read, and the exit status is 2.
     """
+    if tables:
+        check_suffix(tables)
+        if csv and csv.resolve() == tables.resolve():
+            raise InputError(f"{tables}: --csv and --tables need a file each")
     sources = list(expand(files))
     names = [source for source in sources if isinstance(source, str)]
-    pages = _pages(annotate, names) if annotate else {}
-    check_outputs([*pages.values(), *([csv] if csv else [])], [*map(Path, names), *model.files()])
-    status = 0
+    copies = Copies(annotate, names) if annotate else None
+    outputs = chain(copies.paths() if copies else [], filter(None, [csv, tables]))
+    check_outputs(outputs, [*map(Path, names), *model.files()])
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
 
@@ -65,113 +78,70 @@ def read(
                 say(model.describe(ready), err=True)
             return ready
 
-        trained_on = cache(lambda: model.trained_on(recognizer()))
         write_row = stack.enter_context(csv_rows(csv)) if csv else lambda row: None
-        write_row(["source", "line", "text", "confidence", "error"])
+        write_row(["source", "line", "text", "confidence", "error", "page"])
+        trained_on = cache(lambda: model.trained_on(recognizer()))
+        printer = _Printer(as_json, sources == [files[0]], bool(tables), write_row, trained_on)
+        results = stack.enter_context(closing(read_files(sources, recognizer, progress)))
+        sheets = printer.sheets_of(map(copies.save, results) if copies else results)
+        if not tables:
+            for _ in sheets:
+                pass
+        elif first := list(islice(sheets, 1)):
+            save_sheets(tables, chain(first, sheets))
+        elif printer.failed:
+            say(f"No table was read, so {tables} was not written.", err=True)
+        else:
+            save_sheets(tables, [])
+            say(f"No table was found, so {tables} is empty.", err=True)
+    return BadInput.exit_code if printer.failed else 0
 
-        def output(result: Result) -> None:
-            least = min((round(number.confidence, 4) for number in result.reading.numbers), default=None)
-            write_row([result.source, result.line, result.reading.text, least, None])
-            if as_json:
-                say(json.dumps(_report(result) | {"trained_on": trained_on()}))
-            else:
-                say(result.reading.text if sources == [files[0]] else _named_text(result))
 
-        for source, results in groupby(read_files(sources, recognizer, progress), lambda each: each.source):
-            doubts = Doubts()
-            for result in (_annotated(each, pages) for each in results):
-                if isinstance(result, Result):
-                    output(result)
-                    doubts.add(result)
+@dataclass
+class _Printer:
+    as_json: bool
+    one_file: bool
+    tables_wanted: bool
+    write_row: Callable[[Iterable[object]], object]
+    trained_on: Callable[[], str]
+    failed: bool = False
+
+    def sheets_of(self, results: Iterable[Result | Failure]) -> Iterator[Sheet]:
+        """Prints each result as it comes, and passes its tables on."""
+        for source, of_file in groupby(results, lambda result: result.source):
+            doubts, bare, paged = Doubts(), set[int](), False
+            for result in of_file:
+                if isinstance(result, Failure):
+                    self._complain(result)
                     continue
-                write_row([source, None, None, None, result.error])
-                if as_json:
-                    say(json.dumps(vars(result)))
-                complain(result.error)
-                status = BadInput.exit_code
+                self._print(result)
+                doubts.add(result)
+                paged = result.pages > 1
+                if not result.reading.tables:
+                    bare.add(result.page)
+                for table in result.reading.tables:
+                    rows = [[(cell.text, cell.doubtful) for cell in row] for row in table]
+                    yield Sheet(source, result.page, rows)
             if str(doubts):
                 say(f"{source}: doubtful: {doubts}", err=True)
-    return status
+            if bare and self.tables_wanted:
+                say(f"{source}: no table" + f" on {pages_named(sorted(bare))}" * paged, err=True)
 
+    def _print(self, result: Result) -> None:
+        text = result.reading.text
+        least = min((round(number.confidence, 4) for number in result.reading.numbers), default=None)
+        self.write_row([result.source, result.line, text, least, None, result.page])
+        if self.as_json:
+            say(json.dumps(report(result) | {"trained_on": self.trained_on()}))
+        elif self.one_file:
+            say(text + "\n" * (result.page < result.pages))
+        else:
+            place = f":{result.line}" if result.line else f":{result.page}" * (result.pages > 1)
+            say("\n".join(f"{result.source}{place}: {line}" for line in text.split("\n")))
 
-def _pages(folder: Path, sources: list[str]) -> dict[str, Path]:
-    """Where each annotated picture goes. Makes the folder."""
-    if folder.suffix.lower() in SUFFIXES or folder.is_file():
-        raise InputError(f"{folder}: --annotate takes the folder to save annotated pictures in, not a file")
-    folder.mkdir(parents=True, exist_ok=True)
-    pages, uses = {}, Counter[str]()
-    for source in dict.fromkeys(sources):
-        stem = Path(source).stem
-        uses[stem.casefold()] += 1
-        use = uses[stem.casefold()]
-        pages[source] = folder / f"{stem}-read{f'-{use}' if use > 1 else ''}.png"
-    return pages
-
-
-def _annotated(result: Result | Failure, pages: dict[str, Path]) -> Result | Failure:
-    """Save the picture's annotated copy, if one is wanted. Where that fails, its file has failed."""
-    if isinstance(result, Result) and result.picture and result.source in pages:
-        try:
-            with memory_for(Path(result.source)):
-                save_annotated(pages[result.source], result.picture, result.reading)
-        except InputError as error:
-            return Failure(result.source, str(error))
-    return result
-
-
-def _named_text(result: Result) -> str:
-    name = result.source if result.line is None else f"{result.source}:{result.line}"
-    return "\n".join(f"{name}: {line}" for line in result.reading.text.split("\n"))
-
-
-def _report(result: Result) -> dict[str, Any]:
-    return {
-        "source": result.source,
-        **({} if result.line is None else {"line": result.line}),
-        "page": 1,
-        "text": result.reading.text,
-        "doubtful": result.reading.doubtful,
-        "turned": result.reading.turned,
-        "numbers": [_number(number, result) for number in result.reading.numbers],
-        "digits": [_digit(mark, result) for mark in result.reading.digits],
-    }
-
-
-def _box(box: Box, result: Result) -> list[float]:
-    if not result.picture:
-        return list(box)
-    # A large JPEG is decoded at a reduced size, but its boxes are wanted in the file's own pixels.
-    return [round(value * result.picture.info["scale"]) for value in box]
-
-
-def _number(number: Number, result: Result) -> dict[str, Any]:
-    return {
-        "text": number.text,
-        "box": _box(number.box, result),
-        "confidence": round(number.confidence, 6),
-        "doubtful": number.doubtful,
-    }
-
-
-def _digit(mark: Mark, result: Result) -> dict[str, Any]:
-    verdict = mark.verdict
-    labels = public_labels(np.array([neighbour.label for neighbour in verdict.neighbours])).tolist()
-    return {
-        "kind": mark.kind,
-        "label": verdict.label,
-        "confidence": round(verdict.confidence, 6) if mark.voted else 0.0,
-        "accepted": mark.voted and verdict.accepted,
-        "runner_up": verdict.runner_up if mark.voted else None,
-        "tied": mark.voted and verdict.tied,
-        "box": _box(mark.box, result),
-        "neighbours": [
-            {
-                "label": label,
-                "distance": round(neighbour.distance, 6),
-                "share": round(neighbour.share, 6),
-                "origin": str(neighbour.origin),
-                "index": neighbour.index,
-            }
-            for neighbour, label in zip(verdict.neighbours, labels, strict=True)
-        ],
-    }
+    def _complain(self, failure: Failure) -> None:
+        self.write_row([failure.source, None, None, None, failure.error, failure.page])
+        if self.as_json:
+            say(json.dumps(failure_report(failure)))
+        complain(failure.error)
+        self.failed = True

@@ -25,6 +25,8 @@ MAX_PIXELS = 250_000_000
 WORKING_PIXELS = 6_000_000
 # Resolutions across and down that differ by more than this are junk.
 MOST_STRETCH = 4.5
+HEIC_ABSENT = "HEIC can't be read on this system, which pi-heif does not support: save the picture as JPEG"
+_HEIC_BRANDS = b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"
 # What sets a picture upright, for each EXIF orientation.
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -155,8 +157,12 @@ def _identify(file: BinaryIO, place: Path | str) -> Image.Image:
     try:
         if start[4:8] != b"ftyp":
             return Image.open(file, formats=FORMATS)
-        import pi_heif  # only phones' files pay for loading it
-
+        try:
+            import pi_heif  # only phones' files pay for loading it
+        except ImportError:
+            if start[8:] in _HEIC_BRANDS:
+                raise InputError(f"{place}: {HEIC_ABSENT}") from None
+            return Image.open(file, formats=["AVIF"])
         pi_heif.register_heif_opener()
         return Image.open(file, formats=["AVIF", "HEIF"])
     except UnidentifiedImageError as error:

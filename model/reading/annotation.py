@@ -14,6 +14,8 @@ from model.storage.output import saving
 UNREAD = "something that may be a digit was left unread"
 # Blue and vermilion, which colour-blind readers can tell apart.
 SURE_COLOUR, DOUBTFUL_COLOUR = "#0072b2", "#d55e00"
+# Green, from the same palette.
+CELL_COLOUR = "#009e73"
 # Smaller pictures are enlarged to this many pixels, to give the labels room.
 SMALLEST = 400
 # The font that comes with Pillow lacks these signs.
@@ -56,11 +58,17 @@ def notes_on(reading: Reading) -> list[Note]:
 
 
 def save_annotated(path: Path, picture: Image.Image, reading: Reading) -> None:
-    """Save a PNG copy with a box and a label on each mark, and any notes on strips below it."""
+    """Save a PNG copy with the tables' cells, a box and a label on each mark, and any notes below it."""
     zoom = max(SMALLEST // max(picture.size), 1)
     page = ImageOps.scale(displayable(picture), zoom, Image.Resampling.NEAREST)
     pen = ImageDraw.Draw(page)
     usual = zoom * np.median([mark.box[3] for mark in reading.digits] or [0])
+    cells = [cell for table in reading.tables for row in table for cell in row]
+    # The doubtful come last, so that no neighbour hides the wall that they share.
+    for cell in sorted(cells, key=lambda cell: cell.doubtful):
+        x, y, width, height = (zoom * value for value in cell.box)
+        colour = DOUBTFUL_COLOUR if cell.doubtful else CELL_COLOUR
+        pen.rectangle((x, y, x + width, y + height), outline=colour, width=max(page.size) // 1000 + 1)
     for tag in tags_of(reading):
         x, y, width, height = (zoom * value for value in tag.box)
         size = round(np.clip(max(height, usual) / 3, 12, max(page.size) / 12))

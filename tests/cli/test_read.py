@@ -209,13 +209,13 @@ def test_a_terminal_is_shown_progress_and_what_the_model_was_trained_on(tmp_path
 
 @pytest.mark.parametrize("stage", ["files.read_picture", "annotation.save_annotated"])
 def test_the_batch_and_the_csv_go_on_after_a_picture_runs_out_of_memory(stage, tmp_path):
-    for name in "a.png", "b.png":
-        draw(tmp_path / name, SEVEN)
+    for name, zoom in ("a.png", 2), ("b.png", 1):
+        draw(tmp_path / name, SEVEN, zoom)
     code = (
         f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
         "import main\nfrom model.reading import annotation, files\n"
-        f"turns = iter([lambda *_: bytes(1 << 62), {stage}])\n"
-        f"{stage} = lambda *arguments: next(turns)(*arguments)\nmain.main()"
+        f"real = {stage}\n"
+        f"{stage} = lambda *given: bytes(1 << 62) if given[1].width > 120 else real(*given)\nmain.main()"
     )
     arguments = "read", "a.png", "b.png", "--csv", "out.csv", "--annotate", "pages"
     run = subprocess.run(

@@ -116,11 +116,10 @@ def run_out(*arguments):
 
 
 def test_a_batch_goes_on_after_a_picture_that_memory_is_too_small_to_read(tmp_path, monkeypatch):
-    readers = iter([run_out, lambda *_: Reading(())])
-    monkeypatch.setattr(files, "read_picture", lambda *arguments: next(readers)(*arguments))
+    monkeypatch.setattr(files, "read_picture", lambda *given: run_out() if given[1].width < 48 else Reading())
     first, second = names = [str(tmp_path / name) for name in ("a.png", "b.png")]
-    for name in names:
-        PICTURE.save(name)
+    PICTURE.reduce(2).save(first)
+    PICTURE.save(second)
     failure, result = files.read_files(names, lambda: None, silent)
     assert failure == files.Failure(first, f"{first}: there is not enough memory to read it")
     assert (result.source, result.picture.size) == (second, PICTURE.size)
