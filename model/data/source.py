@@ -135,13 +135,21 @@ def _why_no_data(path: Path) -> str:
 
     if path.suffix.lower() in SUFFIXES:
         return f"this is a single picture: put it in a folder, as FOLDER/<label>/{path.name}, and give FOLDER"
+    if path.suffix.lower() == ".pdf":
+        return "a PDF has no labels: save each digit as FOLDER/<label>/<picture>, and give FOLDER"
     return "this is not UTF-8 text (CSV or strokes), an IDX file or an .npz file"
 
 
 def _pictures(folder: Path) -> list[Path]:
-    from model.glyphs.pictures import SUFFIXES
+    from model.glyphs.documents import DOCUMENT_SUFFIXES
 
-    if not (paths := files_in(folder, SUFFIXES)):
+    # Under a label, a PDF holds digits, and is refused in its turn. Elsewhere it may be the data's manual.
+    paths = [
+        path
+        for path in files_in(folder, DOCUMENT_SUFFIXES)
+        if path.suffix.lower() != ".pdf" or path.relative_to(folder).parts[0].isdigit()
+    ]
+    if not paths:
         raise InputError(f"{folder}: there are no pictures in it; a folder of digits holds <label>/<picture>")
     check_count(folder, len(paths))
     return paths
