@@ -41,14 +41,19 @@ def samples(name: str, half: slice = ALL) -> list[Sample]:
     ]
 
 
-def numbers(digits: list[Sample], count: int, widest_gap: float, seed: int = 0) -> Iterator[Sample]:
-    """Numbers of 2 to 6 digits by one writer, about 1 high, their boxes 0 to `widest_gap` apart."""
+def numbers(
+    digits: list[Sample], count: int, widest_gap: float, seed: int = 0, lengths: tuple[int, int] = (2, 6)
+) -> Iterator[Sample]:
+    """Numbers of so many digits by one writer, about 1 high, their boxes 0 to `widest_gap` apart."""
     random = np.random.default_rng(seed)
     hands = defaultdict(list)
     for digit in digits:
         hands[digit.writer].append(digit)
     for writer in random.choice(list(hands), count):
-        chosen = [hands[writer][at] for at in random.integers(len(hands[writer]), size=random.integers(2, 7))]
+        chosen = [
+            hands[writer][at]
+            for at in random.integers(len(hands[writer]), size=random.integers(lengths[0], lengths[1] + 1))
+        ]
         strokes, x = [], 0.0
         for digit in chosen:
             points = np.concatenate(digit.drawing)

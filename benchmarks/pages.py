@@ -75,12 +75,12 @@ def photograph(
         table.paste(page.crop(sheet), sheet)
         page = table
     page = page.rotate(random.uniform(-15, 15), Image.Resampling.BICUBIC, fillcolor=page.getpixel((0, 0)))
-    return _through_a_camera(
+    return through_a_camera(
         page.filter(ImageFilter.GaussianBlur(pen * random.uniform(0.1, 0.4))), random
     ), "\n".join(lines)
 
 
-def _through_a_camera(page: Image.Image, random: np.random.Generator) -> Image.Image:
+def through_a_camera(page: Image.Image, random: np.random.Generator) -> Image.Image:
     x, y = np.meshgrid(*(np.linspace(-1, 1, side, dtype=np.float32) for side in page.size), sparse=True)
     a, b, c, d, e = random.uniform(-1, 1, 5).tolist()
     shadow = 1 + np.tanh((c * x + d * y + e / 2) * random.uniform(3, 40))

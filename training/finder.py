@@ -42,7 +42,7 @@ def build(steps: int) -> tuple[keras.Model, keras.Model]:
     # What a character is comes straight from the coarser layer, past the narrow one that says where it is.
     cells = layers.ReLU()(layers.Add()([cells, layers.UpSampling2D()(layers.Conv2D(64, 1)(eighth))]))
     start = np.zeros(finder.CHANNELS)
-    start[finder.CENTRE] = start[finder.SMALLER] = -4
+    start[finder.CENTRE] = start[finder.SMALLER] = start[finder.RULES] = -4
     said = layers.Conv2D(finder.CHANNELS, 1)(cells)
     network = keras.Model(picture, said)
     network.layers[-1].bias.assign(start)
@@ -76,7 +76,11 @@ def loss(target: keras.KerasTensor, said: keras.KerasTensor) -> keras.KerasTenso
         )
     )
     tiny = binary(patches.TINY, finder.SMALLER)
-    return 20 * (centres + 0.08 * tiny + 0.7 * target[..., patches.WEIGHT] * characters)
+    ruled = ops.max(target[..., patches.RULES], -1)
+    rules = ops.sum(binary(patches.RULES, finder.RULES), -1) + 0.4 * ruled * binary(
+        patches.PAPER, finder.PAPER
+    )
+    return 20 * (centres + 0.08 * tiny + 0.3 * rules + 0.7 * target[..., patches.WEIGHT] * characters)
 
 
 def main() -> None:

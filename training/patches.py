@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from model.glyphs.digits import NO_DIGIT
@@ -23,7 +24,8 @@ RARE = 1.8
 # The target's channels: a value for each cell.
 HEAT, CARE = slice(0, 4), slice(4, 8)
 TINY, WEIGHT, GEOMETRY, STARTS, TURNS, KIND, LABEL = 8, 9, slice(10, 15), 15, 16, 17, 18
-DEPTH = 19
+RULES, PAPER = slice(19, 21), 21
+DEPTH = 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +65,12 @@ class _Target:
         self._ys, self._xs = ((np.arange(2 * side // CELL) + 0.5) * CELL / 2 for side in SHAPE)
         self._heat = np.zeros((len(self._ys), len(self._xs)), np.float32)
         self._care = np.ones_like(self._heat)
+        self._rules = np.zeros((*SHAPE, 3), np.uint8)
         self._cells = np.zeros((SHAPE[0] // CELL, SHAPE[1] // CELL, DEPTH), np.float32)
 
     def add(self, page: Page, x: int, y: int) -> None:
+        if page.rules is not None:
+            self._rules[y : y + page.rules.shape[0], x : x + page.rules.shape[1]] = page.rules
         for character in page.characters:
             corners = character.ink.corners()
             left, top, right, bottom = (
@@ -87,7 +92,7 @@ class _Target:
             lengths = np.log(np.maximum([width, height, size], 2) / UNIT)
             facts = [*lengths, character.starts, page.turns, KINDS.index(character.kind), label]
             # Which of a word's letters is where hardly matters.
-            care = 0.7 if character.kind == LETTER else 1 if character.kind == DIGIT else RARE
+            care = 0.85 if character.kind == LETTER else 1 if character.kind == DIGIT else RARE
             self._mark(centre, (width, height), facts, care)
 
     def _mark(
@@ -108,10 +113,10 @@ class _Target:
         cells = self._cells[rows, columns]
         own = weight > cells[..., WEIGHT]
         y, x = np.nonzero(own)
-        values = np.empty((len(y), DEPTH - WEIGHT))
+        values = np.empty((len(y), RULES.start - WEIGHT))
         values[:, 0], values[:, 3:] = weight[own], facts
         values[:, 1], values[:, 2] = -(across[2 * x] / CELL + 0.25), -(down[2 * y] / CELL + 0.25)
-        cells[y, x, WEIGHT:] = values
+        cells[y, x, WEIGHT : RULES.start] = values
 
     def cells(self) -> np.ndarray:
         rows, columns, _ = self._cells.shape
@@ -119,6 +124,9 @@ class _Target:
             self._cells[..., channels] = (
                 fine.reshape(rows, 2, columns, 2).swapaxes(1, 2).reshape(rows, columns, 4)
             )
+        shares = cv2.resize(self._rules, (columns, rows), interpolation=cv2.INTER_AREA) / 255
+        self._cells[..., RULES] = shares[..., :2]
+        self._cells[..., PAPER] = (shares[..., 2] / (shares[..., :2].max(2) + 1e-3)).clip(0, 1)
         return self._cells
 
 

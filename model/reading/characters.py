@@ -37,10 +37,13 @@ _UNNAMED = KINDS.index(LETTER), KINDS.index(CROSSED_OUT)
 _OF_PARTS, _PARTS = ([KINDS.index(sign) for sign in signs] for signs in (":÷%=", ".,-"))
 
 
+Corners = tuple[float, float, float, float]
+"""Left, top, right, bottom."""
+
+
 @dataclass(frozen=True, eq=False)
 class Character:
-    corners: tuple[float, float, float, float]
-    """Left, top, right, bottom."""
+    corners: Corners
     size: float
     """The height of the writing that it is part of."""
     kind: str = DIGIT
@@ -59,14 +62,22 @@ class Character:
         """The finder's chance for the kind that it is taken for."""
         return self.chances.get(self.kind, 0)
 
+    @property
+    def width(self) -> float:
+        return self.corners[2] - self.corners[0]
+
+    @property
+    def height(self) -> float:
+        return self.corners[3] - self.corners[1]
+
     @cached_property
     def centre(self) -> complex:
         left, top, right, bottom = self.corners
         return complex(left + right, top + bottom) / 2
 
 
-def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[Character], bool]:
-    """Those to read; and whether, away from all of them, something that may be a digit is not read."""
+def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[Character], np.ndarray]:
+    """Those to read; and the (m, 2) places, away from them, of what may be digits and is not read."""
     finds = _with_letter_odds(finds[finds.presence > POSSIBLE], letter_odds)
     one, other = close_pairs(finds, 1.3 * np.maximum(finds.size, finds.extents.max(1, initial=0) / 2))
     low, high = np.maximum(*finds.corners[[one, other], :2]), np.minimum(*finds.corners[[one, other], 2:])
@@ -103,7 +114,7 @@ def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[
     np.maximum.at(rivals, one[beside], matters[other[beside]])
     alone = ~read
     alone[other[beside]] = False
-    unread = bool(((finds.presence * finds.kinds[:, KINDS.index(DIGIT)])[alone] > UNREAD).any())
+    unread = finds.centres[alone & (finds.presence * finds.kinds[:, KINDS.index(DIGIT)] > UNREAD)]
 
     columns = (
         finds.corners,

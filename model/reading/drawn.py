@@ -8,7 +8,6 @@ from model.reading.characters import Character, characters_of
 from model.reading.kinds import POINTS
 from model.reading.page import Page
 from model.reading.pyramid import find
-from model.reading.reading import Box
 from model.reading.sharing import SPECK, PenPath, are_bars, corners_of, pen_path, shared_out, side_by_side
 
 # The picture is drawn with its writing this high and its pen this wide, and seen at two smaller sizes.
@@ -40,19 +39,12 @@ class DrawnPage(Page):
                 strokes = tuple(path.stroke for path in paths)
                 characters = [Character(corners_of(strokes), size or 1, strokes=strokes)]
                 characters = side_by_side(characters[0]) if are_bars(strokes) else characters
-        super().__init__(characters, False)
-        kept = {id(stroke) for each in self.characters for stroke in each.strokes}
-        dropped = (each for each in characters if id(each.strokes[0]) not in kept)
-        self.unread = any(
-            np.ptp(np.reshape(each.corners, (2, 2)), axis=0).max() > SPECK * each.size for each in dropped
-        )
+        super().__init__(characters)
+        large = [each.centre for each in self.dropped if max(each.width, each.height) > SPECK * each.size]
+        self.unread = np.array(large, complex)
 
     def inks(self) -> list[Drawing]:
         return [list(character.strokes) for character in self.characters]
-
-    def box(self, character: Character) -> Box:
-        left, top, right, bottom = character.corners
-        return left, top, right - left, bottom - top
 
 
 def _typical(heights: np.ndarray) -> float:
@@ -75,7 +67,7 @@ def _found(paths: list[PenPath], size: float) -> list[Character]:
         pen.line(points, 0, PEN)
         for end in points[:2], points[-2:]:
             pen.circle(end, PEN / 2, 0)
-    finds, _ = find(picture, first=0.5, last=0.3)
+    finds = find(picture, first=0.5, last=0.3).finds
     return characters_of(finds.placed(scale, *(low * scale - BORDER)), LETTER_ODDS)[0]
 
 

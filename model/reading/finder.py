@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,7 +36,11 @@ STARTS = 10
 TURNS = slice(11, 15)
 """By how many quarters it is turned anticlockwise."""
 KIND = slice(15, 15 + len(KINDS))
-CHANNELS = KIND.stop
+RULES = slice(KIND.stop, KIND.stop + 2)
+"""Whether a ruled line runs through the cell: across the picture, and down it."""
+PAPER = RULES.stop
+"""Whether that line is the paper's own, and no wall of a table."""
+CHANNELS = PAPER + 1
 
 # Below these log-odds a centre is not worth reporting, and a closer look not worth its time.
 LEAST_ODDS, CLOSER_ODDS = -2.5, -0.5
@@ -106,8 +111,16 @@ class Finds:
         return replace(self, corners=(self.corners + np.array([x, y, x, y])) / scale, size=self.size / scale)
 
 
-def look(grey: np.ndarray) -> tuple[Finds, np.ndarray]:
-    """What the finder sees in (height, width) uint8, and (m, 2) places that need a closer look."""
+class Sight(NamedTuple):
+    finds: Finds
+    closer: np.ndarray
+    """(m, 2) places that need a closer look."""
+    ruling: np.ndarray
+    """(3, rows, columns) each cell's log-odds for `RULES` and `PAPER`."""
+
+
+def look(grey: np.ndarray) -> Sight:
+    """What the finder sees in (height, width) uint8."""
     height, width = grey.shape
     shown = np.zeros([-(-(side + 2 * CELL) // GRAIN) * GRAIN for side in grey.shape], np.float32)
     shown[CELL : CELL + height, CELL : CELL + width] = contrast(grey)
@@ -132,7 +145,8 @@ def look(grey: np.ndarray) -> tuple[Finds, np.ndarray]:
         _chances(cells[:, KIND]),
         np.zeros(len(cells), int),
     )
-    return finds, (np.argwhere(said[SMALLER] > CLOSER_ODDS)[:, ::-1] - 0.5) * CELL
+    closer = (np.argwhere(said[SMALLER] > CLOSER_ODDS)[:, ::-1] - 0.5) * CELL
+    return Sight(finds, closer, said[RULES.start : PAPER + 1, 1:, 1:])
 
 
 @cache

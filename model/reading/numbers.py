@@ -26,11 +26,11 @@ SIGN_ODDS, LOOSE_SIGN_ODDS = 0.3, 0.06
 
 BRACKETS = {"(": ")", ")": "("}
 
-Run = list[Character]
+Run = tuple[Character, ...]
 
 
 def numbers_of(line: Sequence[Character]) -> list[Run]:
-    runs: list[Run] = []
+    runs: list[list[Character]] = []
     # Evenly spaced digits are one number or several, so the close calls on a line all go the same way.
     close_calls = fmean(
         [each.starts for each in line[1:] if CLOSE_CALL < each.starts < 1 - CLOSE_CALL] or [0]
@@ -40,14 +40,14 @@ def numbers_of(line: Sequence[Character]) -> list[Run]:
         if not runs or _parted(line, place, starts > 0.5):
             runs.append([])
         runs[-1].append(_sign_or_digit(line, place))
-    return [_with_words(_in_company(run)) for run in runs]
+    return [tuple(_with_words(_in_company(run))) for run in runs]
 
 
 def _parted(line: Sequence[Character], place: int, as_seen: bool) -> bool:
     """Whether a space stands before a character. The finder's word holds, but for what it can't see."""
     character, before = line[place], line[place - 1]
     blank = character.corners[0] - before.corners[2]
-    if blank > WIDEST_BLANK * character.size or _raised(character, before):
+    if blank > WIDEST_BLANK * character.size or raised(character, before):
         return True
     # A point that stands midway joins its digits, however widely they are spaced.
     lead = (
@@ -60,7 +60,7 @@ def _parted(line: Sequence[Character], place: int, as_seen: bool) -> bool:
     return as_seen and not midway and not narrow
 
 
-def _raised(character: Character, before: Character) -> bool:
+def raised(character: Character, before: Character) -> bool:
     """Small, high digits, such as cents. The finder sees them best at another size than what they follow."""
     (_, top, _, bottom), (_, its_top, _, its_bottom) = character.corners, before.corners
     height = its_bottom - its_top
@@ -83,7 +83,7 @@ def _sign_or_digit(line: Sequence[Character], place: int) -> Character:
     return replace(character, kind=DIGIT) if digit else character
 
 
-def _in_company(run: Run) -> Run:
+def _in_company(run: list[Character]) -> list[Character]:
     """Among letters an O is a letter, and among digits a 0."""
     kinds = DIGIT, LETTER, CROSSED_OUT
     members = [each for each in run if each.kind in kinds]
@@ -96,7 +96,7 @@ def _in_company(run: Run) -> Run:
     return [replace(each, kind=likeliest.get(each, each.kind)) for each in run]
 
 
-def _with_words(run: Run) -> Run:
+def _with_words(run: list[Character]) -> list[Character]:
     """Letters that stand together are one word, with their stops. So is what was crossed out together."""
     kinds = [each.kind for each in run]
     # What is hemmed in by letters, and outnumbered, is an O or an l.
@@ -112,7 +112,7 @@ def _with_words(run: Run) -> Run:
     ]
 
 
-def _merged(run: Run) -> Character:
+def _merged(run: list[Character]) -> Character:
     lefts, tops, rights, bottoms = zip(*(each.corners for each in run), strict=True)
     kinds = [each.kind for each in run]
     return replace(

@@ -1,5 +1,8 @@
 """A picture as a page."""
 
+from collections.abc import Iterator
+from statistics import median
+
 import numpy as np
 from PIL import Image, ImageOps, ImageStat
 
@@ -7,12 +10,15 @@ from model.glyphs.crops import cut_out
 from model.glyphs.frame import SIDE
 from model.glyphs.pictures import opaque
 from model.progress import Progress, silent
-from model.reading.characters import PRESENT_ALONE, Character, characters_of
+from model.reading.agreement import View
+from model.reading.characters import PRESENT_ALONE, Character, Corners, characters_of
 from model.reading.finder import Finds
-from model.reading.kinds import KINDS, POINTS
+from model.reading.kinds import DIGIT, KINDS, POINTS
 from model.reading.page import Page
 from model.reading.pyramid import find
 from model.reading.reading import Box
+from model.reading.tables.ruled import Ruled, grids_of
+from model.reading.tables.rules import rules_of
 
 # A picture of one digit in which the finder sees nothing holds ink if its greys differ by this much,
 # and by so many times as much as its paper's do.
@@ -24,22 +30,30 @@ TIGHT = 0.9
 
 
 class PicturedPage(Page):
-    """The picture, turned clockwise by some degrees. Its characters lie in the turned picture."""
+    """The picture, turned clockwise by some degrees. Its characters lie in the turned picture.
 
-    def __init__(self, grey: Image.Image, degrees: float = 0, progress: Progress = silent) -> None:
-        self.degrees, self._size = degrees, grey.size
+    If it was cut from a larger one, `corner` is where, as x + iy.
+    """
+
+    def __init__(
+        self, grey: Image.Image, degrees: float = 0, progress: Progress = silent, corner: complex = 0
+    ) -> None:
+        self.degrees, self._size, self._corner = degrees, grey.size, corner
         self._grey = grey
         if degrees:
             ground = int(np.searchsorted(np.cumsum(grey.histogram()), grey.width * grey.height / 2))
             self._grey = grey.rotate(-degrees, Image.Resampling.BILINEAR, expand=True, fillcolor=ground)
-        finds, too_small = find(self._grey, progress)
+        finds, too_small, ruling = find(self._grey, progress)
         if _cut_tight(self._grey, finds):
             self._grey = ImageOps.expand(self._grey, self._grey.height // 3 + 2, _paper(self._grey))
-            finds, too_small = find(self._grey, progress)
+            finds, too_small, ruling = find(self._grey, progress)
         self.count = int((finds.presence > PRESENT_ALONE).sum())
         """How many characters were plainly seen, before any were joined into words."""
         characters, unread = characters_of(finds)
-        super().__init__(characters, unread or _apart(too_small, characters) >= TINY_WRITING)
+        super().__init__(characters, _grids(ruling, characters))
+        if len(tiny := _apart(too_small, characters)) >= TINY_WRITING:
+            unread = np.concatenate([unread, tiny])
+        self.unread = unread @ [1, 1j]
         weights = finds.presence**2 * (finds.extents.max(1, initial=0) > finds.size / 2)
         self.turns = (weights @ finds.turns + [1e-9, 0, 0, 0]) / (weights.sum() + 1e-9)
         """(4,) the finder's mean chance that the writing is turned by so many quarters anticlockwise."""
@@ -47,14 +61,22 @@ class PicturedPage(Page):
     def inks(self) -> np.ndarray:  # type: ignore[override]
         return cut_out(self._grey, [each.corners for each in self.characters])
 
-    def box(self, character: Character) -> Box:
-        left, top, right, bottom = character.corners
-        corners = (
+    def box(self, corners: Corners) -> Box:
+        left, top, right, bottom = corners
+        places = (
             np.array([left, right])[:, None] + 1j * np.array([top, bottom]) - complex(*self._grey.size) / 2
         )
-        corners = corners * np.exp(-1j * np.radians(self.degrees)) + complex(*self._size) / 2
-        xs, ys = corners.real.clip(0, self._size[0]), corners.imag.clip(0, self._size[1])
-        return float(xs.min()), float(ys.min()), float(np.ptp(xs)), float(np.ptp(ys))
+        places = places * np.exp(-1j * np.radians(self.degrees)) + complex(*self._size) / 2
+        xs, ys = places.real.clip(0, self._size[0]), places.imag.clip(0, self._size[1])
+        x, y = self._corner.real + xs.min(), self._corner.imag + ys.min()
+        return float(x), float(y), float(np.ptp(xs)), float(np.ptp(ys))
+
+
+def _grids(ruling: dict[View, np.ndarray], characters: list[Character]) -> Iterator[Ruled]:
+    digits = [each for each in characters if each.kind == DIGIT]
+    if digits and len(characters) > 1:
+        size = median(each.size for each in digits)
+        yield from grids_of(*rules_of(ruling, size, np.array([each.corners for each in digits])), size)
 
 
 def _paper(grey: Image.Image) -> int:
@@ -72,12 +94,12 @@ def _cut_tight(grey: Image.Image, finds: Finds) -> bool:
     return grey.width < grey.height / 2 or max(grey.size) < SIDE
 
 
-def _apart(places: np.ndarray, characters: list[Character]) -> int:
-    """How many of (m, 2) places lie by none of the characters."""
+def _apart(places: np.ndarray, characters: list[Character]) -> np.ndarray:
+    """Those of (m, 2) places that lie by none of the characters."""
     for character in characters:
         offsets = np.abs(places - [character.centre.real, character.centre.imag])
         places = places[offsets.max(1) > character.size]
-    return len(places)
+    return places
 
 
 def grey_of(picture: Image.Image) -> Image.Image:
@@ -93,7 +115,7 @@ def grey_of(picture: Image.Image) -> Image.Image:
 def glyph_of(picture: Image.Image) -> np.ndarray:
     """The picture of one digit as a (28, 28) glyph, without what lies around it; black if it has no ink."""
     grey = grey_of(picture)
-    finds, _ = find(grey, first=min(8 * SIDE / max(grey.size), 1))
+    finds = find(grey, first=min(8 * SIDE / max(grey.size), 1)).finds
     finds = finds[~np.isin(finds.kinds.argmax(1), [KINDS.index(point) for point in POINTS])]
     if (finds.presence > 0.25).any():
         main = int((finds.presence**2 * finds.extents.max(1)).argmax())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, count, takewhile
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -10,7 +11,7 @@ from model.errors import InputError
 from model.parallel import in_batches
 from model.progress import Progress, silent, step
 from model.reading.agreement import View, agreed
-from model.reading.finder import HEIGHTS, Finds, look
+from model.reading.finder import CELL, HEIGHTS, Finds, Sight, look
 
 # Each size is this many times the next, so that writing is seen at two or three of them.
 STEP = 2**0.5
@@ -25,13 +26,17 @@ AROUND = 24
 LEAST_SIDE, MAX_FINDS = 6, 100_000
 
 
-def find(
-    grey: Image.Image, progress: Progress = silent, first: float = 1, last: float = 0
-) -> tuple[Finds, np.ndarray]:
-    """All that may be a character, the strongest first; and (m, 2) places where writing stayed too small.
+class Found(NamedTuple):
+    finds: Finds
+    """All that may be a character, the strongest first."""
+    too_small: np.ndarray
+    """(m, 2) places where writing stayed too small."""
+    ruling: dict[View, np.ndarray]
+    """For the sizes at which the whole picture was seen."""
 
-    The whole picture is seen at scales from at most `first`, down to at least `last`.
-    """
+
+def find(grey: Image.Image, progress: Progress = silent, first: float = 1, last: float = 0) -> Found:
+    """The whole picture is seen at scales from at most `first`, down to at least `last`."""
     area, halves = grey.width * grey.height, [grey]
     scale = next(scale for n in count() if (scale := first / STEP**n) ** 2 * area <= WHOLE_PIXELS)
     least = min(max(HEIGHTS[0] / max(grey.size), LEAST_SIDE / min(grey.size), last), scale)
@@ -40,21 +45,22 @@ def find(
     scales = takewhile(lambda each: each >= least, (scale / STEP**n for n in count()))
     views = [view for each in scales for view in _whole(grey, each)]
     seen: dict[View, Finds] = {}
+    ruling = {}
     # Round by round, the finder's requests take it closer.
     for done in count():
         requests = []
-        for view, (finds, closer) in _looks(
-            halves, views, step(progress, 1 - 0.5**done, 1 - 0.5 ** (done + 1))
-        ):
-            seen[view] = finds
-            requests += [closer] * (view.scale == scale)
+        for view, sight in _looks(halves, views, step(progress, 1 - 0.5**done, 1 - 0.5 ** (done + 1))):
+            seen[view] = sight.finds
+            requests += [sight.closer] * (view.scale == scale)
+            if not done:
+                ruling[view] = sight.ruling
         if sum(map(len, seen.values())) > MAX_FINDS:
             raise InputError(f"the picture has more than the limit of {MAX_FINDS // 5:,} separate marks")
         scale, asked = scale * STEP, np.concatenate(requests)
         views = list(_around(grey, scale, asked)) if scale <= MOST_ENLARGED else []
         if not 0 < sum(view.pixels for view in views) <= CLOSEST_PIXELS:
             break
-    return agreed(seen), asked
+    return Found(agreed(seen), asked, ruling)
 
 
 def _size(grey: Image.Image, scale: float) -> tuple[int, int]:
@@ -80,9 +86,7 @@ def _around(grey: Image.Image, scale: float, places: np.ndarray) -> Iterator[Vie
             yield View(scale, *corners.astype(int).ravel().tolist())
 
 
-def _looks(
-    halves: list[Image.Image], views: list[View], progress: Progress
-) -> Iterator[tuple[View, tuple[Finds, np.ndarray]]]:
+def _looks(halves: list[Image.Image], views: list[View], progress: Progress) -> Iterator[tuple[View, Sight]]:
     # Threads would cost a small picture more than they save.
     size = len(views) if sum(view.pixels for view in views) < TILE**2 / 4 else 1
     batches = in_batches(
@@ -91,7 +95,7 @@ def _looks(
     return zip(views, chain.from_iterable(batches), strict=True)
 
 
-def _look_at(halves: list[Image.Image], view: View) -> tuple[Finds, np.ndarray]:
+def _look_at(halves: list[Image.Image], view: View) -> Sight:
     """What the finder says of one view, in the pixels of the whole picture."""
     scale, whole = view.scale, np.array(_size(halves[0], view.scale))
     start, stop = np.array(view[1:3]), np.array(view[3:])
@@ -99,10 +103,15 @@ def _look_at(halves: list[Image.Image], view: View) -> tuple[Finds, np.ndarray]:
     level = min(max(int(0.01 - np.log2(scale)), 0), len(halves) - 1)
     box = np.minimum(np.concatenate([low, high]) / (scale * 2**level), halves[level].size * 2)
     pixels = halves[level].resize((high - low).tolist(), Image.Resampling.BICUBIC, tuple(box.tolist()))
-    finds, closer = look(np.asarray(pixels))
+    finds, closer, ruling = look(np.asarray(pixels))
 
     def own(places: np.ndarray) -> np.ndarray:
         places = (places + low).clip(0, whole - 1)
         return np.all((start <= places) & (places < stop), axis=1)
 
-    return finds[own(finds.centres)].placed(scale, *low), (closer[own(closer)] + low) / scale
+    (left, top), (right, bottom) = (start - low) // CELL, -(-(stop - low) // CELL)
+    return Sight(
+        finds[own(finds.centres)].placed(scale, *low),
+        (closer[own(closer)] + low) / scale,
+        ruling[:, top:bottom, left:right].copy(),
+    )

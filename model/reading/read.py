@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from math import degrees, exp, log
 from statistics import fmean
@@ -18,11 +19,11 @@ from model.reading.characters import Character
 from model.reading.doubt import confidence
 from model.reading.drawn import DrawnPage
 from model.reading.kinds import CROSSED_OUT, DIGIT, POINTS, SIGNS, WORD
-from model.reading.lines import tilt
 from model.reading.numbers import Run
 from model.reading.page import Page
 from model.reading.pictured import PicturedPage, grey_of
-from model.reading.reading import Mark, Number, Reading
+from model.reading.reading import Box, Cell, Mark, Number, Reading, Table
+from model.reading.tables.layout import Layout
 from model.recognizer import Recognizer
 
 # A page that slopes by more degrees than this is set straight, and looked at again.
@@ -62,32 +63,43 @@ def read_drawings(recognizer: Recognizer, drawings: Iterable[Drawing]) -> list[R
     return [_or_one_letter(recognizer, page, spell(page, judged)) for page in pages]
 
 
-def read_picture(recognizer: Recognizer, picture: Image, progress: Progress = silent) -> Reading:
+def read_picture(
+    recognizer: Recognizer,
+    picture: Image,
+    progress: Progress = silent,
+    *,
+    turned: int | None = None,
+    region: Box | None = None,
+) -> Reading:
+    """`turned` says by how many degrees clockwise to turn it. With a `region`, only that part is read."""
+    corner = 0j
+    if region:
+        x, y, width, height = region
+        left, top = min(max(round(x), 0), picture.width - 1), min(max(round(y), 0), picture.height - 1)
+        right, bottom = min(round(x + width), picture.width), min(round(y + height), picture.height)
+        if right <= max(left, x) or bottom <= max(top, y):
+            return Reading(turned=turned or 0)
+        picture, corner = picture.crop((left, top, right, bottom)), complex(left, top)
     grey = grey_of(picture)
-    first = PicturedPage(grey, 0, step(progress, 0, 0.8, "Finding the writing"))
+    page_at = partial(PicturedPage, grey, corner=corner)
+    first = page_at(turned or 0, step(progress, 0, 0.8, "Finding the writing"))
     pages = [first]
     # One digit alone doesn't show which way is up.
-    if first.count > 1:
+    if first.count > 1 and turned is None:
         others = [quarters for quarters in (1, 2, 3) if first.turns[quarters] > WORTH_TURNING]
-        pages += [
-            PicturedPage(grey, 90 * quarters, step(progress, 0.8, 0.9, "Turning")) for quarters in others
-        ]
+        pages += [page_at(90 * quarters, step(progress, 0.8, 0.9, "Turning")) for quarters in others]
     readings = [read_page(recognizer, page) for page in pages]
     most = max(page.count for page in pages)
     odds = [_upright_odds(page, reading, most) for page, reading in zip(pages, readings, strict=True)]
     best = int(np.argmax(odds))
     page, reading = pages[best], readings[best]
-    slope = tilt(page.characters)
+    slope = page.fan.angle
     # Turning a long strip would take many times its own pixels.
     if abs(degrees(slope)) > LEAST_TILT and abs(slope) * max(grey.size) < 3 * min(grey.size):
-        straight = PicturedPage(grey, page.degrees - degrees(slope), step(progress, 0.9, 1, "Straightening"))
+        straight = page_at(page.degrees - degrees(slope), step(progress, 0.9, 1, "Straightening"))
         reading = max(reading, read_page(recognizer, straight), key=_marks_likely_right)
     right_way = 1 / sum(exp(each - odds[best]) for each in odds)
-    lines = [
-        [replace(number, confidence=number.confidence * right_way) for number in line]
-        for line in reading.lines
-    ]
-    return Reading(tuple(map(tuple, lines)), reading.unread, int(page.degrees))
+    return replace(reading.less_sure(right_way), turned=int(page.degrees))
 
 
 def spell(page: Page, judged: Iterator[tuple[Drawing | np.ndarray, Verdict]]) -> Reading:
@@ -97,14 +109,28 @@ def spell(page: Page, judged: Iterator[tuple[Drawing | np.ndarray, Verdict]]) ->
 
     def number(run: Run) -> Number:
         inks, verdicts = zip(*islice(judged, len(run)), strict=True)
-        run = [
-            replace(each, kind=_kind(each, verdict, alone))
-            for each, verdict in zip(run, verdicts, strict=True)
-        ]
-        marks = tuple(map(Mark, map(page.box, run), verdicts, inks, (each.kind for each in run)))
-        return Number(marks, confidence(run, marks))
+        kinds = [_kind(each, verdict, alone) for each, verdict in zip(run, verdicts, strict=True)]
+        marks = tuple(map(Mark, (page.box(each.corners) for each in run), verdicts, inks, kinds))
+        named = [replace(each, kind=kind) for each, kind in zip(run, kinds, strict=True)]
+        return Number(marks, confidence(named, marks))
 
-    return Reading(tuple(tuple(map(number, line)) for line in page.lines), page.unread)
+    numbers = {run: number(run) for line in page.lines for run in line}
+    lines = tuple(tuple(numbers[run] for run in line) for line in page.lines)
+    tables = tuple(_table(page, layout, numbers) for layout in page.tables)
+    return Reading(lines, len(page.unread) > 0, tables=tables)
+
+
+def _table(page: Page, layout: Layout, numbers: dict[Run, Number]) -> Table:
+    unread = layout.unsure | set(layout.grid.spots(page.unread))
+
+    def cell(row: int, column: int) -> Cell:
+        runs, corners = layout.cells.get((row, column), []), layout.grid.around(row, column)
+        written = tuple(numbers[run] for run in runs if run not in layout.notes)
+        box = page.box((corners.real.min(), corners.imag.min(), corners.real.max(), corners.imag.max()))
+        return Cell(box, written, (row, column) in unread or len(written) < len(runs))
+
+    rows, columns = layout.grid.shape
+    return tuple(tuple(cell(row, column) for column in range(columns)) for row in range(rows))
 
 
 def read_page(recognizer: Recognizer, page: PicturedPage) -> Reading:

@@ -1,6 +1,6 @@
 """What was read of a drawing or a picture, and how sure that is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -92,6 +92,20 @@ class Reading:
     @classmethod
     def of_one(cls, mark: Mark) -> "Reading":
         return cls(((Number((mark,), mark.verdict.confidence),),))
+
+    def less_sure(self, chance: float) -> "Reading":
+        """If all of it is right only with this chance."""
+        new = {number: replace(number, confidence=number.confidence * chance) for number in self.numbers}
+
+        def cell(old: Cell) -> Cell:
+            return replace(old, numbers=tuple(map(new.__getitem__, old.numbers)))
+
+        lines = tuple(tuple(map(new.__getitem__, line)) for line in self.lines)
+        return replace(
+            self,
+            lines=lines,
+            tables=tuple(tuple(tuple(map(cell, row)) for row in table) for table in self.tables),
+        )
 
     @cached_property
     def text(self) -> str:

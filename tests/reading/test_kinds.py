@@ -10,7 +10,7 @@ from model.glyphs.digits import Digits, Origin
 from model.glyphs.strokes import rasterise
 from model.presets import CLASSIC, DIRECTIONS, Settings
 from model.reading.characters import Character
-from model.reading.lines import tilt
+from model.reading.lines import fan_of
 from model.recognizer import Recognizer
 from model.training import train
 
@@ -109,7 +109,10 @@ def test_a_ragged_column_has_no_slope():
     random = np.random.default_rng(0)
     for _ in range(20):
         lefts = random.normal(0, 5, 6)
-        assert tilt([Character((x, 30 * row, x + 12, 30 * row + 20), 20) for row, x in enumerate(lefts)]) == 0
+        assert (
+            fan_of([Character((x, 30 * row, x + 12, 30 * row + 20), 20) for row, x in enumerate(lefts)]).angle
+            == 0
+        )
 
 
 @pytest.mark.parametrize(("pixels", "legible"), [(15, True), (8, False)])

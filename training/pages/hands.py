@@ -13,6 +13,8 @@ from training.pages.shapes import Shape
 OPERATORS = "+-×÷=/"
 # The least share of the light that writing takes from a pixel. Fainter marks are the paper's own.
 FAINTEST = 0.13
+# Straight lines: those of tables and forms, and those that the paper came with.
+WALL, RULING = 1, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +25,13 @@ class Ink:
     pen: float
     """The width of the line; 0 to fill the paths instead."""
     darkness: float
+    rule: int = 0
+    """`WALL` or `RULING`, if it is one of those."""
 
     def moved(self, matrix: np.ndarray) -> "Ink":
         """Under a (2, 3) affine map."""
         linear, shift = matrix[:, :2].T, matrix[:, 2]
-        return Ink([path @ linear + shift for path in self.paths], self.pen, self.darkness)
+        return Ink([path @ linear + shift for path in self.paths], self.pen, self.darkness, self.rule)
 
     def corners(self) -> np.ndarray:
         """Left, top, right, bottom."""

@@ -1,4 +1,4 @@
-"""Where things stand on a page: lines, tables, combs of boxes, ruling, and marks around numbers."""
+"""Where things stand on a page: lines, ruling, and marks around numbers."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from training.pages import shapes, texts
 from training.pages.chance import Chance
-from training.pages.hands import Font, Hand, Ink, Script, Writing
+from training.pages.hands import RULING, WALL, Font, Hand, Ink, Script, Writing
 
 
 @dataclass(frozen=True)
@@ -127,65 +127,10 @@ def marked(chance: Chance, item: Writing, writer: Hand | Font) -> Writing:
             item.others.append(
                 Ink([np.array([middle, middle])], size * chance.uniform(0.9, 1.2), writer.darkness)
             )
-    item.others.append(Ink(paths, writer.pen * chance.uniform(0.8, 1.2), writer.darkness))
+    item.others.append(
+        Ink(paths, writer.pen * chance.uniform(0.8, 1.2), writer.darkness, WALL * (how == "box"))
+    )
     return item
-
-
-def table(plan: Plan) -> Writing:
-    chance, page = plan.chance, Writing()
-    writers = [plan.writer(), plan.writer(chance(0.7))]
-    tall, most = plan.size * chance.uniform(1.1, 2.4), chance.choice([1, 1, 2, 2, 2, 3, 4])
-    wide = max(tall * chance.uniform(0.9, 1.2), plan.size * (0.75 * most + chance.scale(0.1, 1.8)))
-    xs = np.arange(chance.uniform(-0.7, 0.5) * wide, plan.width + wide, wide)
-    ys = np.arange(chance.uniform(-0.7, 0.5) * tall, plan.height + tall, tall)
-    empty, words, loose = chance.uniform(0, 0.6), chance.weighted({0: 3, 0.3: 2}), chance.uniform(0.03, 0.16)
-    for y in ys[:-1]:
-        for x in xs[:-1]:
-            writer = writers[chance(0.35)]
-            if chance(0.06):
-                page.others += pictogram(
-                    plan, x + wide / 2, y + tall / 2, min(wide, tall) * chance.uniform(0.5, 0.95)
-                )
-                continue
-            if chance(empty):
-                continue
-            text = "-" * chance(0.03) + chance.text("01123456789", max(most - 1, 1), most)
-            if chance(words):
-                text = texts.word(chance)[:most] if most > 1 else chance.choice("aabbccddefhkmnABCEFHKMNPRTW")
-            item = writer.write(text, 0, 0)
-            if not text[-1].isdigit() and chance(0.25):
-                item = Font(chance, 0.85 * writer.size, writer.darkness, shapes.CHINESE).write(
-                    texts.chinese(chance)[:most], 0, 0
-                )
-            left, top, right, bottom = item.corners()
-            if right - left < 1.05 * wide:
-                across = (wide - right + left) * chance.uniform(0.1, 0.9) + chance.gauss(
-                    0, loose / 2
-                ) * plan.size
-                down = (tall - bottom + top) * chance.uniform(0.3, 0.8) + chance.gauss(0, loose) * plan.size
-                page.add(item.shifted(x + across - left, y + down - top))
-    page.others += _grid(plan, xs, ys, plan.darkness * chance.uniform(0.5, 1.3), drawn=chance(0.2))
-    return page
-
-
-def combs(plan: Plan) -> Writing:
-    """Rows of narrow boxes with a digit in each, which make one number."""
-    chance, page = plan.chance, Writing()
-    y = chance.uniform(0, 1) * plan.size
-    while y < plan.height - plan.size:
-        writer, count = plan.writer(), chance.randint(3, 9)
-        wide, tall = plan.size * chance.uniform(0.8, 1.35), plan.size * chance.uniform(1.05, 1.8)
-        xs = chance.uniform(0, 1.5) * plan.size + wide * np.arange(count + 1)
-        row = Writing()
-        for x in xs[: 0 if chance(0.3) else chance.randint(2, count)]:
-            item = writer.write(chance.choice("00123456789"), 0, 0)
-            left, top, right, bottom = item.corners()
-            middle = np.array([x + wide / 2, y + tall / 2]) + chance.arrays.normal(0, 0.08 * plan.size, 2)
-            row.add(item.shifted(middle[0] - (left + right) / 2, middle[1] - (top + bottom) / 2))
-        page.add(row.as_one())
-        page.others += _boxes(plan, xs, y, y + tall)
-        y += tall + plan.size * chance.uniform(0.4, 1.5)
-    return page
 
 
 def ruling(plan: Plan) -> list[Ink]:
@@ -218,7 +163,8 @@ def ruling(plan: Plan) -> list[Ink]:
         darkness = plan.darkness * chance.uniform(0.4, 1.2)
     if kind == "ruled":
         xs, ys = (xs[[0, -1]], ys) if chance(0.85) else (xs, ys[[0, -1]])
-    return _grid(plan, xs, ys, darkness, drawn=False)
+    # Lines this close are a texture: the finder's cells can't keep them apart.
+    return grid(plan, xs, ys, darkness, rule=WALL if kind == "few" else RULING * (step > 9))
 
 
 def borders(plan: Plan, foot: float) -> list[Ink]:
@@ -233,7 +179,9 @@ def borders(plan: Plan, foot: float) -> list[Ink]:
     )
     paths += [corners[side : side + 2] for side in range(4) if chance(0.1)]
     return (
-        [Ink(paths, chance.scale(0.5, 2), min(plan.darkness * chance.uniform(0.3, 1.2), 1))] if paths else []
+        [Ink(paths, chance.scale(0.5, 2), min(plan.darkness * chance.uniform(0.3, 1.2), 1), WALL)]
+        if paths
+        else []
     )
 
 
@@ -263,46 +211,32 @@ def fibres(plan: Plan) -> list[Ink]:
     return [Ink(list(starts + steps.cumsum(1)), chance.scale(0.8, 3), chance.uniform(0.015, 0.06))]
 
 
-def pictogram(plan: Plan, x: float, y: float, side: float) -> list[Ink]:
-    """A filled figure about the middle `x`, `y`, as heads the rows of a score card."""
+def grid(
+    plan: Plan, xs: np.ndarray, ys: np.ndarray, darkness: float, *, rule: int = WALL, gaps: float = 0
+) -> list[Ink]:
+    """Lines at these places, printed or drawn by hand. The share `gaps` of them stop short."""
     chance = plan.chance
-    corners = chance.choice([3, 4, 4, 5, 10, 20])
-    turns = np.arange(corners) * 2 * np.pi / corners + chance.choice([-np.pi / 2, np.pi / 4])
-    radii = side / 2 * (1 - 0.55 * (corners == 10) * (np.arange(corners) % 2))
-    outline = np.c_[x + radii * np.cos(turns), y + radii * np.sin(turns)]
-    darkness = chance.uniform(0.2, 0.9)
-    edge = Ink([np.vstack([outline, outline[:1]])], 0.7, min(darkness + 0.3, 1))
-    return [Ink([outline], 0, darkness), *[edge] * chance(0.5)]
-
-
-def _boxes(plan: Plan, xs: np.ndarray, top: float, bottom: float) -> list[Ink]:
-    """Between these walls: boxes that share them, boxes that stand apart, or only teeth on a line."""
-    chance, darkness = plan.chance, min(plan.darkness * plan.chance.uniform(0.4, 1.2), 1)
-    if chance(0.4):
-        return _grid(plan, xs, np.array([top, bottom]), darkness, drawn=False)
-    if chance(0.5):
-        gap = (xs[1] - xs[0]) * chance.uniform(0.04, 0.15)
-        sides = zip(xs[:-1] + gap, xs[1:] - gap, strict=True)
-        paths = [np.array([(a, top), (b, top), (b, bottom), (a, bottom), (a, top)]) for a, b in sides]
-    else:
-        bottom, tooth = bottom - plan.size * chance.uniform(0, 0.3), plan.size * chance.uniform(0.15, 0.6)
-        paths = [np.array([(xs[0], bottom), (xs[-1], bottom)])]
-        paths += [np.array([(x, bottom - tooth), (x, bottom)]) for x in xs]
-    return [Ink(paths, chance.scale(0.5, 1.8), darkness)]
-
-
-def _grid(plan: Plan, xs: np.ndarray, ys: np.ndarray, darkness: float, drawn: bool) -> list[Ink]:
-    chance = plan.chance
-    ends = [((x, ys[0]), (x, ys[-1])) for x in xs] + [((xs[0], y), (xs[-1], y)) for y in ys]
-    paths = [np.linspace(*pair, 6) + chance.arrays.normal(0, 0.9 * drawn, (6, 2)) for pair in ends]
-    pen, darkness = chance.scale(0.5, 2.2), min(darkness, 1)
+    ends = np.array([((x, ys[0]), (x, ys[-1])) for x in xs] + [((xs[0], y), (xs[-1], y)) for y in ys])
+    for line, pair in enumerate(ends):
+        if chance(gaps):
+            down = int(line < len(xs))
+            pair[chance.randrange(2), down] = chance.choice(list(ys if down else xs))
+    drawn = rule == WALL and chance(0.25)
+    ends += chance.arrays.normal(0, 2 * drawn, ends.shape)
+    paths = [
+        np.linspace(start, stop, 6) + chance.arrays.normal(0, 0.9 * drawn, (6, 2)) for start, stop in ends
+    ]
+    pen, darkness = chance.scale(0.5, 2.2) if chance(0.95) else chance.uniform(2, 3.5), min(darkness, 1)
     if chance(0.08):
         dashes = [
-            np.linspace(*pair, 2 * int(np.hypot(*np.subtract(*pair)) / (3 + 2 * pen) + 1))
-            for pair in ends[:24]
+            np.linspace(start, stop, 2 * int(np.hypot(*(stop - start)) / (3 + 2 * pen) + 1))
+            for start, stop in ends[:24]
         ]
-        return [Ink([dash for line in dashes for dash in line.reshape(-1, 2, 2)], pen * 0.7, darkness)]
-    return [Ink(paths, pen, darkness), *([Ink(paths[::3], pen * 2, darkness)] if chance(0.2) else [])]
+        broken = Ink([dash for line in dashes for dash in line.reshape(-1, 2, 2)], pen * 0.7, darkness)
+        # No ink at all marks the whole of each line as a rule.
+        return [broken, Ink(list(ends[:24]), pen, 0, rule)]
+    bold = Ink(paths[::3], min(pen * chance.uniform(1.5, 3.5), 4.5), min(darkness * chance.uniform(1, 2), 1))
+    return [Ink(paths, pen, darkness, rule), *[bold] * chance(0.25 if rule == WALL else 0.1)]
 
 
 def _stroke(chance: Chance, left: float, right: float, level: float, size: float) -> np.ndarray:

@@ -6,14 +6,16 @@ import cv2
 import numpy as np
 
 from model.reading import finder
-from training.pages import layouts, paper
+from training.pages import forms, layouts, paper
 from training.pages.chance import Chance
-from training.pages.hands import Character, Font, Ink, Writing
+from training.pages.hands import RULING, Character, Font, Ink, Writing
 from training.pages.layouts import Plan
 from training.pages.paper import GRAINS, Size
 
 # Ink is drawn at this many times the picture's size, and placed to an eighth of that pixel.
 FINE, SHIFT = 2, 3
+# A line that takes less of the light is lost in the paper.
+FAINTEST_RULE = 0.05
 # Upside down is the hardest to tell.
 TURNS = 1, 2, 2, 2, 3
 # Writing that must be found: a little past the heights on which the reader relies.
@@ -27,6 +29,8 @@ class Page:
     characters: list[Character]
     turns: int
     """By how many quarters the writing is turned anticlockwise."""
+    rules: np.ndarray | None = None
+    """(height, width, 3) uint8: where lines run across, where down, and where they are the paper's own."""
 
 
 def sheet(chance: Chance, size: Size, *, readable: bool = False, unseen: bool = False) -> Page:
@@ -38,9 +42,7 @@ def sheet(chance: Chance, size: Size, *, readable: bool = False, unseen: bool = 
     turns = 0 if readable or chance(0.87) else chance.choice(TURNS)
     if turns % 2:
         plan = replace(plan, width=plan.height, height=plan.width)
-    layout = chance.weighted(
-        {layouts.lines: 64, layouts.table: 30, layouts.combs: 8, None: 0 if readable else 5}
-    )
+    layout = chance.weighted({layouts.lines: 60, forms.table: 36, forms.combs: 9, None: 0 if readable else 5})
     # Tiny writing is slow to draw, and a corner of it teaches as much.
     extent = min(plan.size / 12, 1)
     writing = (
@@ -109,10 +111,11 @@ def _finished(plan: Plan, writing: Writing, size: Size, turns: int, roomy: bool)
     if chance(0.1 if characters else 0.6):
         writing.others += layouts.fibres(plan)
     ink = _drawn([*writing.others, *(character.ink for character in characters)], size)
+    rules = _rules(writing.others, size)
     if on_screen:
         ink = np.minimum(ink / max(plan.darkness, 0.5), 1) if chance(0.7) else ink
         pixels = (255 * (ink if light else 1 - ink)).astype(np.uint8)
-        return Page(pixels, characters, turns)
+        return Page(pixels, characters, turns, rules)
 
     # A pen presses unevenly, and a pencil skips over the paper's grain.
     ink *= (1 + paper.noise(chance, size, chance.choice(GRAINS[1:4])) * chance.scale(0.04, 0.33)).clip(
@@ -137,13 +140,30 @@ def _finished(plan: Plan, writing: Writing, size: Size, turns: int, roomy: bool)
         beyond = paper.beyond_edge(chance, size)
         cover = beyond.clip(0, 1)
         picture = picture * (1 - cover) + paper.surface(chance, size) * cover
+        rules[beyond > 0] = 0
         characters = [each for each in characters if _shows(each, beyond)]
-    return Page(paper.photographed(chance, picture, contrast), characters, turns)
+    return Page(paper.photographed(chance, picture, contrast), characters, turns, rules)
 
 
 def _shows(character: Character, beyond: np.ndarray) -> bool:
     x, y = character.ink.corners().reshape(2, 2).mean(0).clip(0, np.array(beyond.shape[::-1]) - 1).astype(int)
     return bool(beyond[y, x] < 0)
+
+
+def _rules(inks: list[Ink], size: Size) -> np.ndarray:
+    planes = np.zeros((3, *size), np.uint8)
+    visible = (ink for ink in inks if ink.rule and not 0 < ink.darkness * min(ink.pen, 1) < FAINTEST_RULE)
+    for ink in sorted(visible, key=lambda ink: ink.rule != RULING):
+        pieces = np.concatenate([np.stack([path[:-1], path[1:]], 1) for path in ink.paths])
+        ways = np.abs(pieces[:, 1] - pieces[:, 0]).argmax(1)
+        pieces = ((pieces - 0.5) * (1 << SHIFT)).astype(np.int32)
+        for plane, some, value in (
+            (0, ways == 0, 255),
+            (1, ways == 1, 255),
+            (2, ..., 255 * (ink.rule == RULING)),
+        ):
+            cv2.polylines(planes[plane], list(pieces[some]), False, (value,), finder.CELL, cv2.LINE_8, SHIFT)
+    return planes.transpose(1, 2, 0)
 
 
 def _drawn(inks: list[Ink], size: Size) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Rows and columns: between ruled lines, or where numbers merely line up."""

@@ -1,0 +1,48 @@
+"""A page's numbers, sorted into its tables and the lines around them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from model.reading.fan import Fan
+from model.reading.numbers import Run
+from model.reading.tables.aligned import aligned_tables
+from model.reading.tables.layout import Layout, level
+from model.reading.tables.ruled import Ruled
+from model.reading.tables.walled import layout_of
+
+
+def arranged(
+    lines: list[list[Run]], grids: Sequence[Ruled], fan: Fan
+) -> tuple[list[Layout], list[list[Run]]]:
+    """The tables, and all the lines with the tables' rows among them, in the order of reading."""
+    tables = []
+    for ruled in grids:
+        if table := layout_of(ruled, [run for line in lines for run in line]):
+            tables.append(table)
+            lines = _without(lines, table)
+    for table in list(aligned_tables(lines, fan)):
+        tables.append(table)
+        lines = _without(lines, table)
+    if not tables:
+        return [], lines
+
+    def bounds(table: Layout) -> tuple[float, float, float]:
+        corners = fan.flat(table.grid.corners)
+        return corners[0].imag.mean(), corners[1].imag.mean(), corners.real.min()
+
+    # Tables that begin side by side are read from the left, each in whole.
+    tops: dict[Layout, float] = {}
+    top = second_row = -np.inf
+    for table in sorted(tables, key=bounds):
+        if bounds(table)[0] > second_row:
+            top, second_row, _ = bounds(table)
+        tops[table] = top
+    tables.sort(key=lambda table: (tops[table], bounds(table)[2]))
+    blocks = [(tops[table], table.lines) for table in tables] + [(level(line, fan), [line]) for line in lines]
+    return tables, [line for _, block in sorted(blocks, key=lambda block: block[0]) for line in block]
+
+
+def _without(lines: list[list[Run]], table: Layout) -> list[list[Run]]:
+    taken = {each for line in table.lines for run in line for each in run}
+    return list(filter(None, ([run for run in line if run[0] not in taken] for line in lines)))
