@@ -10,7 +10,7 @@ from model.glyphs.pictures import SUFFIXES, decode, opening
 
 DOCUMENT_SUFFIXES = SUFFIXES | {".pdf"}
 """Of every kind of file that `open_page` opens."""
-MAX_PAGES = 10_000
+MAX_PAGES = 5_000
 # Viewers allow for this many bytes of something else before a PDF starts.
 _PDF_LEAD = 1024
 

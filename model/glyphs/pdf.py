@@ -1,5 +1,7 @@
 """The pages of a PDF, drawn as a viewer draws them."""
 
+import io
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,7 +13,7 @@ from PIL.Image import Image
 from pypdfium2 import raw
 
 from model.errors import InputError
-from model.glyphs.pictures import MAX_PIXELS, WORKING_PIXELS
+from model.glyphs.pictures import MAX_PIXELS, WORKING_PIXELS, decode
 
 # At 200 dots an inch, 7-point print is still large enough for the finder. More only takes longer.
 PIXELS_A_POINT = 200 / 72
@@ -34,6 +36,11 @@ def draw_page(path: Path, page: int, place: str) -> Image:
     with _opened(path) as document:
         try:
             with closing(document[page - 1]) as sheet:
+                # What a cut took from a file is simply absent.
+                if not (
+                    raw.FPDFPage_CountObjects(sheet) or raw.FPDF_DocumentHasValidCrossReferenceTable(document)
+                ):
+                    raise InputError(f"{place}: the PDF is damaged, and nothing is left on this page")
                 scale = _pixels_a_point(sheet, place)
                 with closing(sheet.render(scale, rev_byteorder=True)) as bitmap:
                     picture = bitmap.to_pil()
@@ -47,13 +54,14 @@ def draw_page(path: Path, page: int, place: str) -> Image:
 def _opened(path: Path) -> Iterator[pdfium.PdfDocument]:
     """Afresh for each page, since an open document keeps all that it has drawn."""
     with _pdfium:
-        try:
-            document = pdfium.PdfDocument(path.absolute())
-        except pdfium.PdfiumError as error:
-            locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-            cause = "is locked: save a copy without its password" if locked else "is damaged, or has no pages"
-            raise InputError(f"{path}: the PDF {cause}") from error
-        with closing(document):
+        # PDFium's last error is that of an earlier file, unless this call itself fails.
+        if not (handle := raw.FPDF_LoadDocument(os.fsencode(path) + b"\0", None)):
+            locked = raw.FPDF_GetLastError() in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+            cause = "locked: save a copy without its password" if locked else "damaged"
+            raise InputError(f"{path}: the PDF is {cause}")
+        with closing(pdfium.PdfDocument(handle)) as document:
+            if not len(document):
+                raise InputError(f"{path}: the PDF is damaged, or has no pages")
             if (form := document.get_formtype()) == raw.FORMTYPE_XFA_FULL:
                 raise InputError(f"{path}: the PDF is an XFA form, which has no fixed pages: print it to PDF")
             if form == raw.FORMTYPE_ACRO_FORM:
@@ -70,7 +78,8 @@ def _pixels_a_point(sheet: pdfium.PdfPage, place: str) -> float:
     scans, written = [], raw.FPDFPage_GetAnnotCount(sheet) > 0
     for thing in sheet.get_objects():
         if isinstance(thing, pdfium.PdfImage):
-            scans.append(_resolution(thing, place))
+            _check(thing, place)
+            scans.append(_resolution(thing))
         elif thing.type == raw.FPDF_PAGEOBJ_TEXT:
             # Scanners lay invisible text over the page, to make it searchable.
             written |= raw.FPDFTextObj_GetTextRenderMode(thing) != _INVISIBLE
@@ -80,16 +89,25 @@ def _pixels_a_point(sheet: pdfium.PdfPage, place: str) -> float:
     return scale if written else min(scale, max(scans, default=scale) * (1 - 1e-6))
 
 
-def _resolution(image: pdfium.PdfImage, place: str) -> float:
-    """In pixels a point, the finer way."""
+def _check(image: pdfium.PdfImage, place: str) -> None:
+    """PDFium leaves out what it can't decode, and that would pass for bare paper."""
     width, height = image.get_px_size()
     if width * height > MAX_PIXELS:
         raise InputError(
             f"{place}: a picture on it has more than the limit of {MAX_PIXELS // 10**6} megapixels"
         )
-    # PDFium would leave it out, and the page would pass for blank.
     if not image.get_metadata().bits_per_pixel:
         raise InputError(f"{place}: a picture on the page is damaged")
+    if image.get_filters(skip_simple=True) == ["DCTDecode"]:
+        jpeg = bytes(image.get_data(decode_simple=True))
+        # Without its closing mark it may be cut short, at which Pillow raises an error.
+        if not jpeg.rstrip().endswith(b"\xff\xd9"):
+            decode(io.BytesIO(jpeg), place)
+
+
+def _resolution(image: pdfium.PdfImage) -> float:
+    """In pixels a point, the finer way."""
+    width, height = image.get_px_size()
     matrix, holder = image.get_matrix(), image.container
     while holder:
         matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
