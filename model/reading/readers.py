@@ -1,4 +1,4 @@
-"""Reading several pictures at once, on every core, with their readings given in order."""
+"""Reading several pictures at once, with their readings given in order."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -14,8 +14,10 @@ from model.progress import Cancelled, Progress
 
 T = TypeVar("T")
 
-# Pictures are read side by side up to this many pixels: two pages of a PDF. More would only take memory.
-PIXELS_AT_ONCE = 8_000_000
+# Pictures are read side by side up to this many pixels. A larger one keeps every core busy by its tiles.
+PIXELS_AT_ONCE = 4_000_000
+# Half of the work on a small picture holds the GIL, so more threads would only queue for it.
+THREADS = min(WORKERS, 3)
 # Seconds between reports of progress.
 TICK = 0.1
 
@@ -41,7 +43,7 @@ class Readers(ExitStack, Generic[T]):
         """The results that are ready, and as many more as must make way for a picture of this size."""
         while self._jobs and (
             self._jobs[0].future.done()
-            or len(self._jobs) >= 4 * WORKERS
+            or len(self._jobs) >= 4 * THREADS
             or pixels + sum(job.pixels for job in self._jobs) > PIXELS_AT_ONCE
         ):
             yield self._oldest()
@@ -61,7 +63,7 @@ class Readers(ExitStack, Generic[T]):
         if not self._pool:
             # One picture a core beats BLAS's own threads.
             self.enter_context(threadpool_limits(1, "blas"))
-            self._pool = ThreadPoolExecutor(WORKERS, "reader")
+            self._pool = ThreadPoolExecutor(THREADS, "reader")
             self.callback(self._stop, self._pool)
         try:
             job.future = self._pool.submit(work, note)

@@ -129,7 +129,7 @@ def test_a_bad_output_is_refused_before_any_work(run, options, cause, tmp_path):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-@pytest.mark.parametrize(("side", "most"), [(50, 34), (2500, 2)])
+@pytest.mark.parametrize(("side", "most"), [(50, 14), (2500, 2)])
 def test_pages_come_in_order_and_few_are_open_at_once(side, most, monkeypatch):
     opened = []
 
