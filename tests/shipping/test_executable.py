@@ -10,8 +10,10 @@ import time
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
+from benchmarks.documents import COLUMNS, ROWS, write_pdf
 from model.keras_process import KERAS_ABSENT
 from model.storage.files import ROOT
 from scripts.build import ARCHIVE, megabytes
@@ -73,6 +75,7 @@ def test_it_is_small_and_holds_no_keras_or_unused_libraries(program):
     "pattern",
     [
         *("eigendigit.desktop", "eigendigit.png", "LICENSE", "NOTICES.md", "LGPL-3.0.txt"),
+        *("libpdfium.so", "licenses/pypdfium2-*/**/pdfium.txt", "licenses/[xX]lsx[wW]riter-*"),
         *("licenses/numpy-*", "licenses/pi_heif-*", "licenses/python"),
         *("libxcb-cursor.so.0", "libxcb-icccm.so.4", "libxcb-keysyms.so.1", "libxkbcommon-x11.so.0"),
     ],
@@ -91,9 +94,15 @@ def test_it_reads_a_picture(program, place, bare, reads_like_the_checkout):
     reads_like_the_checkout(program, place / "sept é.png", **bare)
 
 
-@pytest.mark.parametrize("suffix", ["jpg", "webp", "tiff", "gif", "bmp", "avif"])
+@pytest.mark.parametrize("suffix", ["jpg", "webp", "tiff", "gif", "bmp", "avif", "pdf"])
 def test_it_holds_the_decoders(program, place, at_home, reads_like_the_checkout, suffix):
     reads_like_the_checkout(program, place / f"seven.{suffix}", **at_home)
+
+
+def test_it_turns_a_pdf_into_a_workbook(command, place):
+    assert command("read", write_pdf(place / "marks.pdf", 2), "--tables", "marks.xlsx").returncode == 0
+    sheets = openpyxl.load_workbook(place / "marks.xlsx")
+    assert [(sheet.max_row, sheet.max_column) for sheet in sheets] == [(ROWS, COLUMNS)] * 2
 
 
 @pytest.mark.parametrize(
