@@ -127,7 +127,7 @@ def features(window: MainWindow, folder: Path) -> Iterator[Feature]:
     window.show_draw_page()
     make_inputs(folder)
     yield "Opening a 12-megapixel photo", partial(page.files.open, folder / "photo.jpg")
-    yield "Zooming", partial(page.picture_view.zoom_by, 3)
+    yield "Zooming", lambda: window.check.view.zoom_by(3)
     yield "Opening an hour of strokes", partial(page.files.open, folder / "hour.jsonl")
     yield "Saving them", partial(page.files.save, folder / "saved.jsonl")
     yield "Erasing among them", partial(scribble, number[:1], Qt.MouseButton.RightButton)

@@ -21,6 +21,10 @@ REDO_KEYS = QKeySequence.StandardKey.Redo, "Ctrl+Shift+Z", "Ctrl+Y"
 STROKE_FILES = "*.jsonl *.json *.ndjson"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """A label whose text is never taken for markup. Its `role` is title, muted or warning."""
     result = QLabel(text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
@@ -18,9 +19,12 @@ from gui.tasks import stop_tasks
 from gui.teach.teacher import Teacher
 from gui.theme import apply_theme
 from gui.widgets import action
+from model.checking.stack import Stack
+from model.progress import Progress
 from model.storage.files import RESOURCES
 
 if TYPE_CHECKING:
+    from gui.check.pane import CheckPane
     from gui.teach.gallery import Gallery
 
 SIZE = QSize(1280, 760)
@@ -43,6 +47,8 @@ class MainWindow(QMainWindow):
         self.draw = DrawPage(session, self.teacher)
         self.controls = Controls(session)
         self.gallery: Gallery | None = None
+        self.check: CheckPane | None = None
+        self._may_close = False
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Pages")
         self.tabs.addTab(self.draw, "Draw")
@@ -66,6 +72,7 @@ class MainWindow(QMainWindow):
             lambda message: self.notice.say(message, undo=self.draw.history.undo_edit)
         )
         self.draw.round.ended.connect(session.notified)
+        self.draw.files.found_pages.connect(self._admit)
         self.draw.files.opened.connect(self.show_draw_page)
         self.draw.files.opened.connect(self.notice.hide)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
@@ -116,14 +123,34 @@ class MainWindow(QMainWindow):
             event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._start.stop()
-        if self.gallery is not None:
-            self.gallery.close()
-        self.draw.canvas.lift()
+        self.draw.finish()
         self.draw.keeper.save()
         self.session.preferences.remember(geometry=self.saveGeometry().toBase64().toStdString())
         self.session.preferences.save()
+        if self.check and self.check.unexported and not self._may_close:
+            event.ignore()
+            self.check.release("closing", self._close_anyway)
+            return
+        self._start.stop()
+        if self.gallery is not None:
+            self.gallery.close()
         stop_tasks(CLOSING)
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _admit(self, stack: Stack) -> None:
+        def build(make: Callable[[Session, Teacher, DrawPage], CheckPane]) -> None:
+            self.check = check = make(self.session, self.teacher, self.draw)
+            self.menuBar().insertMenu(self.menuBar().actions()[2], check.commands.menu)
+            # In a later turn of the event loop, which splits the longest wait in two.
+            self.draw.files.opening.start(lambda progress: stack, check.admit)
+
+        if self.check is None:
+            self.draw.files.opening.start(_import_checking, build)
+        else:
+            self.check.admit(stack)
 
     def _load_model(self) -> None:
         self.draw.keeper.restore()
@@ -136,3 +163,9 @@ class MainWindow(QMainWindow):
 
     def _follow_system(self) -> None:
         self.session.set_theme(self.session.preferences.theme)
+
+
+def _import_checking(progress: Progress) -> type[CheckPane]:
+    from gui.check.pane import CheckPane
+
+    return CheckPane

@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from gui.draw.content import Picture, Sample
+from gui.draw.content import Sample
 from gui.draw.history import History
 from gui.widgets import REDO_KEYS, bare_action
+from model.checking.stack import Stack
 
 Key = QKeySequence.StandardKey
 
@@ -15,8 +16,11 @@ Key = QKeySequence.StandardKey
 class DrawActions:
     def __init__(self, owner: QWidget) -> None:
         add = partial(bare_action, owner)
-        self.open = add("&Open…", Key.Open, tip="Open a picture or a saved drawing")
+        self.open = add("&Open…", Key.Open, tip="Open pictures, PDFs or a saved drawing")
+        self.open_folder = add("Open &Folder…", "Ctrl+Shift+O")
         self.save = add("&Save Drawing…", Key.Save)
+        self.export = add("Export &Pages…", "Ctrl+E", Key.Save)
+        self.pages = add("Pages", "Ctrl+P", tip="Back to the pages")
         self.random = add("&Random Test Digit", "Ctrl+R", tip="Read a digit from the test data")
         self.undo = add("&Undo", Key.Undo)
         self.redo = add("&Redo", *REDO_KEYS)
@@ -42,16 +46,18 @@ class DrawActions:
             wordless.setPriority(QAction.Priority.LowPriority)
         self._keys = {each: each.shortcuts() for each in owner.actions()}
 
-    def enable_for(self, history: History, on_screen: bool) -> None:
+    def enable_for(self, history: History, on_screen: bool, keys_teach: bool) -> None:
         """In a menu, an action would work on every page. Only those that bring up the Draw page may."""
         content = history.current
+        checking = isinstance(content, Stack)
         able = {
             self.undo: bool(history.past),
             self.redo: bool(history.future),
             self.save: isinstance(content, tuple) and bool(content),
-            **dict.fromkeys((self.clear, self.copy, self.pen, self.eraser), True),
-            **dict.fromkeys((self.zoom_in, self.zoom_out, self.fit), isinstance(content, Picture)),
-            **dict.fromkeys(self.teach, not isinstance(content, Sample)),
+            **dict.fromkeys((self.clear, self.copy), True),
+            **dict.fromkeys((self.pen, self.eraser), not checking),
+            **dict.fromkeys((self.export, self.zoom_in, self.zoom_out, self.fit), checking),
+            **dict.fromkeys(self.teach, keys_teach and not isinstance(content, Sample)),
         }
         for each, enabled in able.items():
             each.setEnabled(enabled and on_screen)

@@ -40,16 +40,24 @@ class AnswerLabel(QLabel):
         self.setAccessibleDescription("The answer")
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.part: str | None = None
+
+    def single_out(self, part: str | None) -> None:
+        """Show only this part of a reading that stands whole elsewhere."""
+        if part != self.part:
+            self.part = part
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        lines, (smallest, largest) = self.text().splitlines() or ["–"], TYPE_SIZES
+        text = self.text() if self.part is None else self.part
+        lines, (smallest, largest) = text.splitlines() or ["–"], TYPE_SIZES
         needed = QFontMetrics(font(largest, bold=True)).size(0, "\n".join(line[:40] for line in lines[:6]))
         scale = min((self.width() - 4) / needed.width(), self.height() / needed.height())
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(colours().card))
             # In steps, so that Qt has few fonts to load and keep.
             painter.setFont(font(min(max(int(largest * scale) // 4 * 4, smallest), largest), bold=True))
-            painter.setPen(colours().text if self.text() else colours().line)
+            painter.setPen(colours().text if text else colours().line)
             metrics = painter.fontMetrics()
             last = max(self.height() // metrics.height(), 1) - 1
             if lines[last + 1 :]:
@@ -187,9 +195,10 @@ class AnswerPanel(Card):
         explain(self.votes, f"Each digit’s share of the vote, in percent. {preset.vote}{others}")
         explain(self.rebuilt, f"Your digit {preset.words.rebuilt} More components give a closer likeness.")
 
-    def offer_teaching(self, marked: bool, sample: bool) -> None:
+    def offer_teaching(self, marked: bool, sample: bool, keys_teach: bool) -> None:
         """A test digit that was taught would no longer be a test."""
-        hint = "A data set’s digit is not for teaching" if sample else "Wrong? Click or type the right digit"
+        hint = "Wrong? Click or type the right digit" if keys_teach else "To teach it, click the right digit"
+        hint = "A data set’s digit is not for teaching" if sample else hint
         if hint != self.hint.text():
             self.hint.setText(hint)
         if self.keys[0].isEnabled() != (offered := marked and not sample):

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QImage
+
+from model.checking.stack import Stack
 
 if TYPE_CHECKING:
     from numpy import ndarray
-    from PIL.Image import Image
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +55,6 @@ def reaching(strokes: Strokes, area: QRectF) -> Strokes:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
-    name: str
-    image: Image
-    previews: tuple[QImage, ...]
-    """For the screen, each half the size of the one before."""
-
-
-@dataclass(frozen=True, eq=False)
 class Sample:
     """A ready glyph from a data set."""
 
@@ -70,4 +62,4 @@ class Sample:
     label: int | None
 
 
-Content = Strokes | Picture | Sample
+Content = Strokes | Stack | Sample

@@ -16,17 +16,22 @@ from gui.draw.history import History
 from gui.session import Session
 from gui.tasks import Queue, Task
 from gui.widgets import STROKE_FILES, ask_where_to_save
+from model.checking.stack import Stack
 from model.progress import Progress
 
 if TYPE_CHECKING:
     from model.glyphs.digits import Digits
 
 DRAWINGS = "Drawings (*.jsonl)"
-_PICTURES = "*.png *.jpg *.jpeg *.heic *.heif *.avif *.webp *.tif *.tiff *.bmp *.gif"
+_DOCUMENTS = "*.pdf *.png *.jpg *.jpeg *.heic *.heif *.avif *.webp *.tif *.tiff *.bmp *.gif"
 
 
 class Files(QObject):
+    opening_now = Signal()
+    """What is shown is about to give way."""
     opened = Signal()
+    found_pages = Signal(Stack)
+    """They are not shown yet, since they may cost the corrections to others."""
 
     def __init__(self, session: Session, history: History, parent: QWidget) -> None:
         super().__init__(parent)
@@ -35,15 +40,27 @@ class Files(QObject):
         self.saving = Queue(self)
         self.opening.failed.connect(session.warn)
         self.saving.failed.connect(session.warn)
-        session.glyph_requested.connect(lambda glyph, label: self._show((Sample(glyph, label), "")))
+        session.glyph_requested.connect(lambda glyph, label: self.show(Sample(glyph, label)))
 
     def ask_to_open(self) -> None:
-        kinds = f"Pictures and drawings ({_PICTURES} {STROKE_FILES});;All files (*)"
-        if name := QFileDialog.getOpenFileName(self._page, "Open a picture or a drawing", "", kinds)[0]:
+        kinds = f"Pictures, PDFs and drawings ({_DOCUMENTS} {STROKE_FILES});;All files (*)"
+        if names := QFileDialog.getOpenFileNames(self._page, "Open pictures, PDFs or a drawing", "", kinds)[
+            0
+        ]:
+            self.open(*map(Path, names))
+
+    def ask_for_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._page, "Open the pictures and PDFs in a folder"):
             self.open(Path(name))
 
-    def open(self, path: Path) -> None:
-        self.opening.start(partial(_load, path), self._show)
+    def open(self, *paths: Path) -> None:
+        self.opening.start(partial(_load, paths), self._loaded)
+
+    def show(self, content: Content) -> None:
+        self.opening.cancel()
+        self.opening_now.emit()
+        self._history.push(content)
+        self.opened.emit()
 
     def paste(self) -> None:
         if not self.take(QApplication.clipboard().mimeData()):
@@ -54,17 +71,15 @@ class Files(QObject):
         return data.hasImage() or any(url.isLocalFile() for url in data.urls())
 
     def take(self, data: QMimeData | None) -> bool:
-        """Open what was dropped or pasted, if it is a file or a picture."""
+        """Open what was dropped or pasted, if it is files, folders or a picture."""
         if data is None or not self.can_take(data):
             return False
         if files := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
-            self.open(Path(files[0]))
-            if files[1:]:
-                self._session.tell("The window reads one file at a time. For many, use “eigendigit read”.")
+            self.open(*map(Path, files))
             return True
         # Qt would decode it here, on the GUI thread.
         pasted = bytes(data.data("image/png").data()) or QImage(data.imageData())
-        self.opening.start(partial(_load, pasted), self._show)
+        self.opening.start(partial(_load, pasted), self._loaded)
         return True
 
     def random_test_digit(self) -> None:
@@ -75,7 +90,7 @@ class Files(QObject):
             row = random.randrange(len(digits))
             return Sample(digits.glyphs[row], int(digits.labels[row])), ""
 
-        self.opening.start(pick, self._show)
+        self.opening.start(pick, self._loaded)
 
     def ask_to_save(self) -> None:
         if path := ask_where_to_save(self._page, "Save the drawing", "drawing.jsonl", DRAWINGS):
@@ -92,19 +107,20 @@ class Files(QObject):
 
         self.saving.start(work, lambda _: self._session.tell(f"Saved {path.name}"))
 
-    def _show(self, loaded: tuple[Content, str]) -> None:
+    def _loaded(self, loaded: tuple[Content, str]) -> None:
         content, remark = loaded
-        self.opening.cancel()
-        self._history.push(content)
-        self.opened.emit()
+        if isinstance(content, Stack):
+            self.found_pages.emit(content)
+        else:
+            self.show(content)
         if remark:
             self._session.tell(remark)
 
 
-def _load(source: Path | QImage | bytes, progress: Progress) -> tuple[Content, str]:
-    from gui.draw.loading import open_file, open_pasted
+def _load(source: tuple[Path, ...] | QImage | bytes, progress: Progress) -> tuple[Content, str]:
+    from gui.draw.loading import open_files, open_pasted
 
-    return open_file(source) if isinstance(source, Path) else open_pasted(source)
+    return open_files(source, progress) if isinstance(source, tuple) else open_pasted(source)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The one history of what the user did: to the Draw page, in the guided round and to the taught digits."""
+"""The one history of what the user did: to a drawing or pages, in the round and to the taught digits."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from gui.draw.content import Content, Picture, Sample, Strokes
+from gui.draw.content import Content, Sample, Strokes
 from gui.teach.teacher import Edit, Teacher
+from model.checking.stack import Revision, Stack
 
 UNDO_STEPS = 200
 # A photo takes as much memory as days of strokes, so only the latest few can be brought back.
-UNDO_PICTURES = 3
+UNDO_STACKS = 3
 # Leafing through test digits must not push a drawing out of reach.
 UNDO_SAMPLES = 20
 
@@ -32,11 +33,13 @@ class Step:
     scene: Scene | None = None
     """The one on the other side of the step."""
     edit: Edit | None = None
+    revision: Revision | None = None
 
 
 class History(QObject):
     scene_changed = Signal()
     steps_changed = Signal()
+    revised = Signal(Revision)
 
     def __init__(self, teacher: Teacher, parent: QObject) -> None:
         super().__init__(parent)
@@ -44,6 +47,7 @@ class History(QObject):
         self.past: deque[Step] = deque(maxlen=UNDO_STEPS)
         self.future: deque[Step] = deque()
         self._teacher = teacher
+        self._last_drawing: Strokes = ()
         teacher.began.connect(lambda edit: self._add(Step(edit=edit)))
         teacher.came_to_nothing.connect(self._drop)
 
@@ -53,9 +57,9 @@ class History(QObject):
 
     @property
     def drawing(self) -> Strokes:
-        """The one that is shown, or that a picture or a sample took the place of."""
+        """The one that is shown, or that pages or a sample took the place of."""
         scenes = [self.scene, *(step.scene for step in reversed(self.past) if step.scene)]
-        return next((content for content, _ in scenes if isinstance(content, tuple)), ())
+        return next((content for content, _ in scenes if isinstance(content, tuple)), self._last_drawing)
 
     @property
     def can_undo_edit(self) -> bool:
@@ -75,11 +79,13 @@ class History(QObject):
         if along_with:
             self.past.pop()
         self._add(Step(self.scene, along_with))
-        for kind, most in (Picture, UNDO_PICTURES), (Sample, UNDO_SAMPLES):
-            holding = [step for step in self.past if step.scene and isinstance(step.scene.content, kind)]
-            for step in holding[:-most]:
-                self.past.remove(step)
+        self._forget_old()
         self._show(scene)
+
+    def revise(self, revision: Revision) -> None:
+        revision.swap()
+        self._add(Step(revision=revision))
+        self.revised.emit(revision)
 
     def begin_with(self, strokes: Strokes, pen_down: bool) -> None:
         """Start from the last run's drawing. If the user was quicker, Undo leads back to it."""
@@ -112,8 +118,20 @@ class History(QObject):
         self.future.clear()
         self.steps_changed.emit()
 
+    def _forget_old(self) -> None:
+        contents = [step.scene.content for step in reversed(self.past) if step.scene]
+        old: list[Content] = []
+        for kind, most in (Stack, UNDO_STACKS), (Sample, UNDO_SAMPLES):
+            old += list(dict.fromkeys(each for each in contents if isinstance(each, kind)))[most:]
+        for step in list(self.past) if old else ():
+            if (step.scene and step.scene.content in old) or (step.revision and step.revision.stack in old):
+                self.past.remove(step)
+
     def _show(self, scene: Scene) -> None:
         self.scene = scene
+        if isinstance(scene.content, tuple):
+            # A long spell of correcting pushes its step out of the history.
+            self._last_drawing = scene.content
         self.scene_changed.emit()
 
     def _take(self, source: deque[Step], target: deque[Step]) -> None:
@@ -141,6 +159,9 @@ class History(QObject):
         if step.scene and on_top:
             scene, step.scene = step.scene, self.scene
             self._show(scene)
+        if step.revision:
+            step.revision.swap()
+            self.revised.emit(step.revision)
         self.steps_changed.emit()
 
     def _drop(self, edit: Edit) -> None:

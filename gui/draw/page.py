@@ -3,32 +3,37 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from gui.draw.actions import DrawActions
 from gui.draw.answer import AnswerPanel
 from gui.draw.assessment import Assessment, assess, assess_sample
 from gui.draw.canvas import Canvas
 from gui.draw.comparison import Comparison
-from gui.draw.content import Picture, Sample
+from gui.draw.content import Sample
 from gui.draw.eigenimages import EigenimagesPanel
 from gui.draw.files import Files
 from gui.draw.guided_round import GuidedRound
 from gui.draw.history import History
 from gui.draw.keeper import Keeper
 from gui.draw.neighbours import NeighboursPanel
-from gui.draw.picture_view import ZOOM_STEP, PictureView
 from gui.draw.reader import Reader
 from gui.draw.toolbar import Toolbar
 from gui.session import Session
-from gui.strip import TaskStrip
 from gui.teach.teacher import Teacher
-from gui.widgets import Card, button, on_trigger, row
+from gui.widgets import Card, on_trigger
+from model.checking.stack import Stack
+
+# The widths of the neighbours, the middle and the eigen-images: a page and its table need more than ink does.
+DRAWING_SHARES, CHECKING_SHARES = (22, 55, 23), (16, 68, 16)
 
 
 class DrawPage(QWidget):
+    finishing = Signal()
+    """Whatever is half typed should be entered now."""
+
     def __init__(self, session: Session, teacher: Teacher) -> None:
         super().__init__()
         self._session, self._teacher = session, teacher
@@ -37,21 +42,22 @@ class DrawPage(QWidget):
         self.reader = Reader(session, self)
         self.files = Files(session, self.history, self)
         self.neighbours = NeighboursPanel()
-        self.canvas, self.picture_view = Canvas(), PictureView()
+        self.canvas = Canvas()
         self.comparison = Comparison(self.back_out)
         self.round = GuidedRound(self.history, teacher)
         self.result = AnswerPanel()
         self.eigenimages = EigenimagesPanel()
         self.commands = DrawActions(self)
-        self.picture_strip = TaskStrip(self.reader.picture_task, "Reading")
-        self._picture_pane = QWidget()
+        self._drawing_pane = QWidget()
+        self._hosted: tuple[QWidget, QBoxLayout] | None = None
+        self._picture_has_keys = False
         self._lay_out()
         self._connect_actions()
 
         self.canvas.moved.connect(self.reader.follow)
         self.canvas.lifted.connect(self.history.push)
         self.canvas.chosen.connect(self.reader.choose)
-        self.picture_view.chosen.connect(self.reader.choose)
+        self.files.opening_now.connect(self.finishing)
         self.history.scene_changed.connect(self._show_content)
         self.history.steps_changed.connect(self._enable)
         self.keeper.restored.connect(lambda strokes: self.history.begin_with(strokes, self.canvas.pen_down))
@@ -76,12 +82,31 @@ class DrawPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._enable()
 
-    def undo(self) -> None:
+    def host(self, pane: QWidget, beside: QBoxLayout) -> None:
+        """The pane takes the canvas's place while there are pages, and a comparison then goes `beside`."""
+        self._hosted = pane, beside
+        self._sheet.column.addWidget(pane, 1)
+
+    def offer_pages(self, offered: bool) -> None:
+        self.commands.pages.setEnabled(offered)
+        self._toolbar.buttons["pages"].setVisible(offered)
+
+    def let_keys_teach(self, picture_has_keys: bool) -> None:
+        self._picture_has_keys = picture_has_keys
+        self._enable()
+        self._offer_teaching()
+
+    def finish(self) -> None:
+        """End the stroke or the typing that is under way, or it would come after what is done next."""
         self.canvas.lift()
+        self.finishing.emit()
+
+    def undo(self) -> None:
+        self.finish()
         self.reader.in_turn(self.history.undo)
 
     def redo(self) -> None:
-        self.canvas.lift()
+        self.finish()
         self.reader.in_turn(self.history.redo)
 
     def clear(self) -> None:
@@ -99,7 +124,8 @@ class DrawPage(QWidget):
                 QApplication.clipboard().setText(text)
                 self._session.tell("Copied the answer")
 
-        self.reader.when_read(now)
+        if not self._checking:
+            self.reader.when_read(now)
 
     def use_eraser(self, erasing: bool) -> None:
         self.canvas.erasing = erasing
@@ -110,8 +136,7 @@ class DrawPage(QWidget):
             if (mark := self._session.mark) and not isinstance(self.reader.content, Sample):
                 self._teacher.correct(mark.ink, digit)
 
-        # Or the stroke would come after its lesson, and Undo would take it first.
-        self.canvas.lift()
+        self.finish()
         self.reader.when_read(now)
 
     def back_out(self) -> None:
@@ -120,21 +145,32 @@ class DrawPage(QWidget):
         else:
             self.round.stop()
 
+    @property
+    def _checking(self) -> bool:
+        return isinstance(self.history.current, Stack)
+
+    @property
+    def _keys_teach(self) -> bool:
+        """Among pages a typed digit is a correction, unless the user has gone to the picture."""
+        return self._picture_has_keys or not self._checking
+
     def _take_the_pen(self) -> None:
-        self.canvas.lift()
+        self.finish()
         self.files.opening.cancel()
-        self.commands.pen.trigger()
+        self.commands.pen.setChecked(True)
+        self.use_eraser(False)
 
     def _enable(self) -> None:
-        self.commands.enable_for(self.history, self.isVisibleTo(self.window()))
+        self.commands.enable_for(self.history, self.isVisibleTo(self.window()), self._keys_teach)
 
     def _follow_focus(self) -> None:
         self.commands.hold_keys(QApplication.activeWindow() in (None, self.window()))
 
     def _connect_actions(self) -> None:
-        do, view = self.commands, self.picture_view
+        do = self.commands
         works: dict[QAction, Callable[[], object]] = {
             do.open: self.files.ask_to_open,
+            do.open_folder: self.files.ask_for_folder,
             do.save: self.files.ask_to_save,
             do.random: self.files.random_test_digit,
             do.paste: self.files.paste,
@@ -144,9 +180,6 @@ class DrawPage(QWidget):
             do.copy: self.copy,
             do.pen: partial(self.use_eraser, False),
             do.eraser: partial(self.use_eraser, True),
-            do.zoom_in: partial(view.zoom_by, ZOOM_STEP),
-            do.zoom_out: partial(view.zoom_by, 1 / ZOOM_STEP),
-            do.fit: view.fit,
             do.back_out: self.back_out,
             **{each: partial(self.correct, digit) for digit, each in enumerate(do.teach)},
         }
@@ -160,15 +193,17 @@ class DrawPage(QWidget):
 
     def _show_content(self) -> None:
         content = self.history.current
-        picture = content if isinstance(content, Picture) else None
-        self.canvas.show_content(() if isinstance(content, Picture) else content)
+        self.canvas.show_content(() if isinstance(content, Stack) else content)
         self.reader.read(content)
-        self.picture_view.show_picture(picture)
-        self.picture_strip.reset()
-        if self.canvas.isHidden() != bool(picture):
-            (self.canvas if picture else self._picture_pane).hide()
-            (self._picture_pane if picture else self.canvas).show()
-            (self.picture_view if picture else self.canvas).setFocus()
+        if self._hosted and self._drawing_pane.isHidden() != (checking := self._checking):
+            pane, beside = self._hosted
+            (self._drawing_pane if checking else pane).hide()
+            (beside if checking else self._beside).addWidget(self.comparison, 1)
+            self._share_width(CHECKING_SHARES if checking else DRAWING_SHARES)
+            (pane if checking else self._drawing_pane).show()
+            if not checking:
+                self.result.answer.single_out(None)
+                self.canvas.setFocus()
         self._enable()
 
     def _show_reading(self) -> None:
@@ -176,18 +211,17 @@ class DrawPage(QWidget):
         content, reading = reader.content, reader.reading
         recognizer = reader.recognizer if verdict else self._session.recognizer
         self.canvas.show_reading(reading if isinstance(content, tuple) else None, reader.chosen)
-        self.picture_view.show_reading(reading if isinstance(content, Picture) else None, reader.chosen)
         self.result.show_text(reading.text if reading else "")
         self.result.remarks.say(self._remarks())
         self.result.show_mark(mark, recognizer)
-        self.result.offer_teaching(bool(mark), isinstance(content, Sample))
+        self._offer_teaching()
         self.neighbours.list.show_mark(mark, recognizer.k if recognizer else self._session.settings.k)
         self.eigenimages.grid.show_scores(recognizer, verdict.scores if verdict else None)
         self._compare(self.neighbours.list.rank)
-        if isinstance(content, Picture):
-            doubts = [number.doubtful for number in reading.numbers] if reading else []
-            found = f": {len(doubts)} number{'s' * (len(doubts) != 1)}, {sum(doubts)} doubtful"
-            self.picture_strip.rest(content.name + found * bool(reading))
+
+    def _offer_teaching(self) -> None:
+        sample = isinstance(self.reader.content, Sample)
+        self.result.offer_teaching(bool(self._session.mark), sample, self._keys_teach)
 
     def _remarks(self) -> Assessment:
         content, mark, number = self.reader.content, self._session.mark, self.reader.number
@@ -210,39 +244,38 @@ class DrawPage(QWidget):
             self.comparison.compare(verdict, rank)
         self.comparison.setVisible(rank is not None)
 
+    def _share_width(self, shares: tuple[int, int, int]) -> None:
+        for place, share in enumerate(shares):
+            self._across.setStretch(place, share)
+
     def _lay_out(self) -> None:
         do = self.commands
-        pane = QVBoxLayout(self._picture_pane)
-        pane.setContentsMargins(4, 0, 4, 0)
-        pane.addWidget(self.picture_view, 1)
-        zooms = [
-            button(text, zoom.trigger, tip=zoom.iconText())
-            for text, zoom in (("−", do.zoom_out), ("+", do.zoom_in), ("Fit", do.fit))
-        ]
-        back = button("Back to drawing", self.history.back_to_drawing)
-        under = row(self.picture_strip, *zooms, back, spacing=6)
-        under.setStretch(0, 1)
-        pane.addLayout(under)
-        beside = QHBoxLayout()
-        for widget in self.canvas, self._picture_pane, self.comparison:
-            beside.addWidget(widget, 1)
-        self._picture_pane.hide()
-        sheet = Card()
-        sheet.column.setContentsMargins(8, 8, 8, 8)
-        sheet.column.addWidget(
-            Toolbar(do.pen, do.eraser, do.undo, do.redo, do.clear, None, do.random, do.open, do.copy)
+        self._toolbar = Toolbar(
+            do.pen, do.eraser, do.undo, do.redo, do.clear, None, do.pages, do.random, do.open, do.copy
         )
-        sheet.column.addWidget(self.round)
-        sheet.column.addLayout(beside, 1)
+        self.offer_pages(False)
+        self._beside = QHBoxLayout()
+        for widget in self.canvas, self.comparison:
+            self._beside.addWidget(widget, 1)
+        drawing = QVBoxLayout(self._drawing_pane)
+        drawing.setContentsMargins(0, 0, 0, 0)
+        drawing.setSpacing(4)
+        drawing.addWidget(self._toolbar)
+        drawing.addWidget(self.round)
+        drawing.addLayout(self._beside, 1)
+        self._sheet = sheet = Card()
+        sheet.column.setContentsMargins(8, 8, 8, 8)
+        sheet.column.addWidget(self._drawing_pane, 1)
         middle = QVBoxLayout()
         middle.addWidget(sheet, 1)
         middle.addWidget(self.result)
-        across = QHBoxLayout(self)
+        self._across = across = QHBoxLayout(self)
         across.setContentsMargins(12, 10, 12, 0)
         across.setSpacing(10)
-        across.addWidget(self.neighbours, 22)
-        across.addLayout(middle, 55)
-        across.addWidget(self.eigenimages, 23)
+        across.addWidget(self.neighbours)
+        across.addLayout(middle)
+        across.addWidget(self.eigenimages)
+        self._share_width(DRAWING_SHARES)
         self.neighbours.setMinimumWidth(232)
         self.neighbours.setMaximumWidth(360)
         self.eigenimages.setMaximumWidth(480)

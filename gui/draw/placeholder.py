@@ -23,7 +23,7 @@ def paint_invitation(painter: QPainter, look: Colours, room: QRectF, text: str) 
     painter.setFont(font(17, bold=True))
     write(painter, room.translated(0, 44), "Draw a digit, a number or a sum", look.muted)
     painter.setFont(font(13))
-    write(painter, room.translated(0, 70), "You can also drop or paste a picture of handwriting.", look.muted)
+    write(painter, room.translated(0, 70), "You can also drop pictures or PDFs of handwriting.", look.muted)
 
 
 def paint_sample(painter: QPainter, look: Colours, room: QRectF, sample: Sample) -> None:

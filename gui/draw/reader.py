@@ -1,4 +1,4 @@
-"""Keeps the reading up with the content and the recognizer, off the GUI thread."""
+"""Keeps the reading up with the content and the recognizer, off the GUI thread. Pages bring their own."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPointF, QTimer, Signal
 
-from gui.draw.content import Content, Picture, Sample
+from gui.draw.content import Content, Sample, Strokes
 from gui.session import Session
 from gui.tasks import Task
+from model.checking.stack import Stack
 from model.progress import Progress
 
 if TYPE_CHECKING:
@@ -30,9 +31,8 @@ class Reader(QObject):
         self.reading: Reading | None = None
         self.recognizer: Recognizer | None = None
         """The one that gave `reading`."""
-        self.chosen = 0
-        # Apart, so that the pen never waits for a picture that is no longer wanted.
-        self.task, self.picture_task = Task(self), Task(self)
+        self.chosen: int | None = None
+        self.task = Task(self)
         self._session = session
         self._read: Content = ()
         self._focus: QPointF | None = None
@@ -41,9 +41,8 @@ class Reader(QObject):
         self._overdue.timeout.connect(self._withdraw)
         session.recognizer_changed.connect(self._start)
         self.task.failed.connect(session.warn)
-        for task in self.task, self.picture_task:
-            task.failed.connect(self._forget)
-            task.cancelled.connect(self._forget)
+        self.task.failed.connect(self._forget)
+        self.task.cancelled.connect(self._forget)
 
     @property
     def marks(self) -> tuple[Mark, ...]:
@@ -52,8 +51,9 @@ class Reader(QObject):
     @property
     def number(self) -> Number | None:
         """The one that the chosen mark is part of."""
-        numbers = self.reading.numbers if self.reading else ()
-        return next((number for number in numbers if self.marks[self.chosen] in number.marks), None)
+        if self.reading is None or self.chosen is None:
+            return None
+        return next(number for number in self.reading.numbers if self.marks[self.chosen] in number.marks)
 
     def read(self, content: Content) -> None:
         if content is self.content:
@@ -65,6 +65,11 @@ class Reader(QObject):
             self._focus = None
             self._forget()
         self._start()
+
+    def present(self, reading: Reading | None, recognizer: Recognizer | None, chosen: int | None) -> None:
+        """Show the reading of a page."""
+        self.reading, self.recognizer = reading, recognizer
+        self._publish(chosen)
 
     def follow(self, strokes: Content, pen: QPointF) -> None:
         """Read a stroke as it grows. A reading under way may finish, or a fast pen would never get one."""
@@ -97,19 +102,17 @@ class Reader(QObject):
 
     def _start(self) -> None:
         content, recognizer = self.content, self._session.recognizer
-        wanted = self.picture_task if isinstance(content, Picture) else self.task
-        for task in self.task, self.picture_task:
-            if task is wanted and recognizer is not None and content != ():
-                task.start(partial(_read, recognizer, content), partial(self._done, recognizer, content))
-            else:
-                task.cancel()
+        if recognizer is None or content == () or isinstance(content, Stack):
+            self.task.cancel()
+        else:
+            self.task.start(partial(_read, recognizer, content), partial(self._done, recognizer, content))
         if self.task.running and not self._overdue.isActive():
             self._overdue.start()
 
     def _done(self, recognizer: Recognizer, content: Content, reading: Reading) -> None:
         self._overdue.stop()
         self.recognizer, self._read, self.reading = recognizer, content, reading
-        self._publish(min(range(len(self.marks)), key=self._distance, default=0))
+        self._publish(min(range(len(self.marks)), key=self._distance, default=None))
         if content is not self.content:
             self._start()
         while self._waiting and not self.task.running:
@@ -122,11 +125,11 @@ class Reader(QObject):
     def _withdraw(self) -> None:
         self._overdue.stop()
         self.reading, self._read = None, ()
-        self._publish(0)
+        self._publish(None)
 
-    def _publish(self, chosen: int) -> None:
+    def _publish(self, chosen: int | None) -> None:
         self.chosen = chosen
-        self._session.set_mark(self.marks[chosen] if self.marks else None)
+        self._session.set_mark(None if chosen is None else self.marks[chosen])
         self.changed.emit()
 
     def _distance(self, number: int) -> tuple[float, float]:
@@ -139,13 +142,11 @@ class Reader(QObject):
         return max(across - width / 2, down - height / 2, 0), across + down
 
 
-def _read(recognizer: Recognizer, content: Content, progress: Progress) -> Reading:
+def _read(recognizer: Recognizer, content: Strokes | Sample, progress: Progress) -> Reading:
     from model.glyphs.frame import SIDE
-    from model.reading.read import read_drawing, read_picture
+    from model.reading.read import read_drawing
     from model.reading.reading import Mark, Reading
 
-    if isinstance(content, Picture):
-        return read_picture(recognizer, content.image, progress)
     if isinstance(content, Sample):
         if not content.glyph.any():
             return Reading()

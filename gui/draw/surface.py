@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from math import hypot
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -29,6 +31,11 @@ class Frame(NamedTuple):
     chosen: bool
 
 
+def scale_of(view: QTransform) -> float:
+    """Whichever way it turns."""
+    return hypot(view.m11(), view.m12())
+
+
 class Surface(Painted):
     """Shows marks over its content. `view` maps the content's units to the widget's."""
 
@@ -45,18 +52,20 @@ class Surface(Painted):
         self.frames: list[Frame] = []
         self.notes: list[Note] = []
         self._reading: Reading | None = None
-        self._chosen = 0
+        self._chosen: int | None = None
         # A pen move changes one mark, so the frames of the rest are kept.
         self._known: dict[object, Frame] = {}
 
-    def show_reading(self, reading: Reading | None, chosen: int) -> None:
+    def show_reading(self, reading: Reading | None, chosen: int | None) -> None:
         self._reading, self._chosen = reading, chosen
         tags, notes = _annotations(reading)
         if notes != self.notes:
             self.notes = notes
             self.update()
         heights = sorted(tag.box[3] for tag in tags) or [0]
-        size = min(max(round(TAG_SHARE * heights[len(heights) // 2] * self.view.m11()), SMALLEST_TAG), TAG)
+        size = min(
+            max(round(TAG_SHARE * heights[len(heights) // 2] * scale_of(self.view)), SMALLEST_TAG), TAG
+        )
         keys = [(tag, size, number == chosen) for number, tag in enumerate(tags)]
         before = self._known
         self.frames = [before.get(key) or self._frame(*key) for key in keys]
@@ -80,9 +89,12 @@ class Surface(Painted):
     def box_at(self, point: QPointF) -> int | None:
         return next((number for number, frame in enumerate(self.frames) if frame.box.contains(point)), None)
 
-    def paint_marks(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
+    def paint_marks(
+        self, painter: QPainter, look: Colours, dirty: QRectF, only: Sequence[int] | None = None
+    ) -> None:
         dirty = dirty.adjusted(-3, -3, 3, 3)
-        for box, tag, text, doubtful, chosen in sorted(self.frames, key=lambda frame: frame.chosen):
+        frames = self.frames if only is None else [self.frames[number] for number in only]
+        for box, tag, text, doubtful, chosen in sorted(frames, key=lambda frame: frame.chosen):
             if not dirty.intersects(tag) and (box.contains(dirty) or not dirty.intersects(box)):
                 continue
             colour = look.warning if doubtful else look.accent
@@ -102,7 +114,7 @@ class Surface(Painted):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key())
         if step and self.frames:
-            self.chosen.emit((self._chosen + step) % len(self.frames))
+            self.chosen.emit(((self._chosen or 0) + step) % len(self.frames))
         else:
             super().keyPressEvent(event)
 

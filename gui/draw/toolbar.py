@@ -1,4 +1,4 @@
-"""The row of buttons above the canvas."""
+"""A row of buttons, such as that above the canvas."""
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QShowEvent
@@ -11,9 +11,9 @@ from gui.widgets import row
 class Toolbar(QWidget):
     """A button for each action, with the icon that its object name names. None leaves a stretching gap."""
 
-    def __init__(self, *actions: QAction | None) -> None:
+    def __init__(self, *actions: QAction | None, wordless: bool = False) -> None:
         super().__init__()
-        self.buttons = {each.objectName(): self._button(each) for each in actions if each}
+        self.buttons = {each.objectName(): self._button(each, wordless) for each in actions if each}
         self.setLayout(
             row(*(self.buttons[each.objectName()] if each else None for each in actions), spacing=2)
         )
@@ -30,13 +30,13 @@ class Toolbar(QWidget):
             button.defaultAction().setIcon(icon(name, self.devicePixelRatioF()))
 
     @staticmethod
-    def _button(action: QAction) -> QToolButton:
+    def _button(action: QAction, wordless: bool) -> QToolButton:
         button = QToolButton()
         action.setIconVisibleInMenu(False)
         button.setDefaultAction(action)
         button.setAccessibleName(action.iconText())
         button.setProperty("role", "flat")
         button.setIconSize(QSize(SIZE, SIZE))
-        if action.priority() != QAction.Priority.LowPriority:
+        if not wordless and action.priority() != QAction.Priority.LowPriority:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         return button

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.session import Session
 from gui.tasks import Queue, Task
+from gui.widgets import counted
 from model.errors import InputError
 from model.progress import Progress
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def count_of(number: int) -> str:
-    return f"{number:,} digit{'s' * (number != 1)}"
+    return counted(number, "digit")
 
 
 @dataclass(eq=False)
@@ -75,6 +76,17 @@ class Teacher(QObject):
 
     def correct(self, ink: Ink, label: int) -> None:
         self.teach(ink, label, f"Taught as {label}.")
+
+    def correct_all(self, lessons: list[tuple[Ink, int]]) -> None:
+        def make() -> Change:
+            from model.data import taught
+
+            return taught.add(lessons)
+
+        labels = ", ".join(str(label) for _, label in lessons)
+        self._edit(
+            f"teaching {count_of(len(lessons))}", make, lambda _: self._with_caveat(f"Taught as {labels}.")
+        )
 
     def teach(self, ink: Ink, label: int, message: str = "") -> Edit:
         def make() -> Change:

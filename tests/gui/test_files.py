@@ -7,17 +7,17 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from gui.draw.content import Picture
-from gui.draw.history import UNDO_PICTURES, UNDO_STEPS
+from gui.draw.history import UNDO_STACKS, UNDO_STEPS
 from gui.session import DataSet
 from gui.widgets import STROKE_FILES
+from model.checking.stack import Stack
 from model.glyphs.stroke_file import BATCH, STROKE_SUFFIXES, load_drawings, save_drawing
 from scripts.hand import drag, settle, write
 
 
 def test_a_saved_drawing_opens_as_it_was(page, answer, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "four"), ""))
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "four.jsonl"), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(tmp_path / "four.jsonl")], ""))
     write(page.canvas, "4")
     page.commands.save.trigger()
     assert answer() == "4"
@@ -45,7 +45,7 @@ def test_an_indented_drawing_is_offered_and_opens(launch, mnist_train, tmp_path,
     assert f"*{suffix}" in STROKE_FILES.split()
 
 
-def test_a_dropped_picture_is_read_and_undo_brings_the_drawing_back(page, answer, picture):
+def test_a_dropped_picture_is_read_and_undo_brings_the_drawing_back(window, page, answer, picture):
     write(page.canvas, "3")
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(picture)])
@@ -53,8 +53,8 @@ def test_a_dropped_picture_is_read_and_undo_brings_the_drawing_back(page, answer
     QApplication.sendEvent(page.canvas, QDragEnterEvent(QPointF(9, 9), *how))
     QApplication.sendEvent(page.canvas, QDropEvent(QPointF(9, 9), *how))
     assert answer() == "721"
-    assert page.picture_view.isVisible()
-    assert page.picture_strip.status.text().startswith("<b>number.png: 1 number")
+    assert window.check.view.isVisible()
+    assert window.check.page_list.currentText().startswith("<b>number.png")
     page.undo()
     assert answer() == "3"
     assert page.canvas.isVisible()
@@ -75,7 +75,7 @@ def test_a_pasted_picture_is_read(page, answer, picture, form):
 def test_a_box_is_chosen_by_click_wherever_zoom_and_pan_have_put_it(window, page, answer, picture):
     page.files.open(picture)
     answer()
-    view = page.picture_view
+    view = window.check.view
     before = view.frames[1].box
     view.zoom_by(2, before.center())
     drag(view, [QPointF(100, 100), QPointF(130, 100)])
@@ -89,7 +89,7 @@ def test_a_box_is_chosen_by_click_wherever_zoom_and_pan_have_put_it(window, page
 def test_correcting_a_box_teaches_it(window, page, answer, picture):
     page.files.open(picture)
     answer()
-    QTest.keyClick(page.picture_view, Qt.Key.Key_Right)
+    QTest.keyClick(window.check.view, Qt.Key.Key_Right)
     QTest.keyClick(window, Qt.Key.Key_5)
     assert answer() == "751"
     assert page.reader.chosen == 1
@@ -125,12 +125,12 @@ def test_many_pictures_and_samples_neither_pile_up_nor_cost_the_drawing(
     window, page, answer, picture, mnist_test
 ):
     write(page.canvas, "3")
-    for _ in range(UNDO_PICTURES + 2):
+    for _ in range(UNDO_STACKS + 2):
         page.files.open(picture)
         settle(window)
     for glyph in mnist_test.glyphs[: UNDO_STEPS + 1]:
         window.session.show_glyph(glyph)
-    assert sum(isinstance(each.scene.content, Picture) for each in page.history.past) == UNDO_PICTURES
+    assert sum(isinstance(each.scene.content, Stack) for each in page.history.past) == UNDO_STACKS
     page.history.back_to_drawing()
     assert answer() == "3"
 

@@ -20,7 +20,9 @@ def seven(recognizer, mnist_test):
 @pytest.fixture
 def show(page, answer, picture, monkeypatch):
     def show(*numbers, **facts):
-        monkeypatch.setattr("model.reading.read.read_picture", lambda *_: Reading((numbers,), **facts))
+        monkeypatch.setattr(
+            "model.checking.sources.read_picture", lambda *_, **__: Reading((numbers,), **facts)
+        )
         page.files.open(picture)
         return answer()
 
@@ -41,7 +43,7 @@ def test_a_mark_that_the_finder_named_shows_no_vote_and_can_be_taught(
 ):
     show(number(seven, 0, kind, DIGIT))
     assert page.reader.chosen == 1
-    QTest.keyClick(page.picture_view, Qt.Key.Key_Left)
+    QTest.keyClick(window.check.view, Qt.Key.Key_Left)
     assert kind in page.result.remarks.lines[0].lower()
     assert "No vote was taken" in page.neighbours.list.accessibleDescription()
     assert not any(page.result.votes.shares)
@@ -54,21 +56,21 @@ def test_a_mark_that_the_finder_named_shows_no_vote_and_can_be_taught(
     assert taught.load().digits.labels.tolist() == [4]
 
 
-def test_a_doubtful_number_is_marked_whole_even_if_each_vote_was_sure(page, show, seven):
+def test_a_doubtful_number_is_marked_whole_even_if_each_vote_was_sure(window, page, show, seven):
     assert show(number(seven, 0.555, DIGIT, ".", DIGIT), number(seven, 0.99, DIGIT, left=400)) == "7.7 7"
-    assert [frame.doubtful for frame in page.picture_view.frames] == [True, True, True, False]
+    assert [frame.doubtful for frame in window.check.view.frames] == [True, True, True, False]
     assert page.result.remarks.lines[1] == "Whole number: 55%"
-    assert page.picture_strip.status.text().endswith("2 numbers, 1 doubtful")
+    assert window.check.left.text() == "1 left"
 
 
 @pytest.mark.parametrize(("facts", "words"), [({"unread": True}, "left unread"), ({"turned": 180}, "180")])
-def test_unread_ink_and_a_turn_are_noted_on_the_picture(page, show, seven, facts, words):
+def test_unread_ink_and_a_turn_are_noted_on_the_picture(window, show, seven, facts, words):
     show(number(seven, 0.99, DIGIT))
-    plain = page.picture_view.grab().toImage()
+    plain = window.check.view.grab().toImage()
     show(number(seven, 0.99, DIGIT), **facts)
-    (note,) = page.picture_view.notes
+    (note,) = window.check.view.notes
     assert words in note.text
-    assert page.picture_view.grab().toImage() != plain
+    assert window.check.view.grab().toImage() != plain
 
 
 def test_a_tie_is_called_a_tie(page, show, seven):

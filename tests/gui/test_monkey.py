@@ -6,13 +6,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
-from gui.draw.content import Picture, Sample
+from gui.draw.content import Sample
 from gui.session import DataSet
 from gui.tasks import Task, stop_tasks
+from model.checking.sources import picture_of, read_framed
+from model.checking.stack import Stack
 from model.presets import CLASSIC, DEFAULT, DIRECTIONS
-from model.reading.read import read_drawing, read_picture
+from model.progress import silent
+from model.reading.read import read_drawing
+from model.reading.reading import Reading
 from scripts.hand import drag, pause, settle, trace, write
 
 
@@ -29,12 +34,29 @@ def moves_for(window, chance, picture, train, test):
         if buttons := [each for each in buttons if each.text() in texts or each.property("role") in texts]:
             chance.choice(buttons).click()
 
+    def check():
+        if (pane := window.check) and pane.isVisible():
+            keys = "7", Qt.Key.Key_Return, Qt.Key.Key_Delete, Qt.Key.Key_Right
+            chance.choice(
+                [
+                    lambda: drag(pane.view, line()),
+                    lambda: chance.choice(pane.commands.all).trigger(),
+                    *[lambda: QTest.keyClick(pane.table, chance.choice(keys))] * 2,
+                ]
+            )()
+            if pane.box_menu.isVisible():
+                chance.choice(pane.box_menu.actions()).trigger()
+                pane.box_menu.hide()
+
     return [
         lambda: write(page.canvas, str(chance.randrange(200))),
         lambda: drag(page.canvas, line()),
         lambda: drag(page.canvas, line(), button=Qt.MouseButton.RightButton),
         lambda: next(trace(page.canvas, line())),
-        lambda: drag(page.picture_view, line()),
+        *[check] * 6,
+        page.commands.pages.trigger,
+        lambda: page.files.open(picture, picture.with_name("missing.png"), picture),
+        lambda: click("&Discard", "&Add to These Pages"),
         *(page.undo, page.undo, page.redo, page.clear, page.copy, page.back_out),
         *(page.files.random_test_digit, window.start_round, window.show_gallery),
         *(page.history.undo_edit, page.history.redo_edit, page.round.skip.click),
@@ -60,8 +82,8 @@ def assert_nothing_stale(window):
     page.canvas.lift()
     for task in window.tabs.widget(window.tabs.count() - 1).findChildren(Task):
         task.cancel()
-    for strip in window.controls.strip, page.picture_strip:
-        if not strip.retry.isHidden():
+    for strip in window.controls.strip, window.check and window.check.strip:
+        if strip and not strip.retry.isHidden():
             strip.retry.click()
     settle(window)
     content, recognizer = page.history.current, session.recognizer
@@ -71,13 +93,15 @@ def assert_nothing_stale(window):
         verdicts = recognizer.explain(content.glyph[None])
         text = verdicts[0].text
     else:
-        if isinstance(content, Picture):
-            reading = read_picture(recognizer, content.image)
+        if isinstance(content, Stack) and not content.page.readable:
+            reading = Reading()
+        elif isinstance(content, Stack):
+            reading = read_framed(recognizer, picture_of(content.page), content.page.markup.framing, silent)
         else:
             reading = read_drawing(recognizer, [stroke.points for stroke in content])
         verdicts, text = [mark.verdict if mark.voted else None for mark in reading.marks], reading.text
     assert page.result.answer.text() == text
-    if verdicts and verdicts[page.reader.chosen]:
+    if page.reader.chosen is not None and verdicts[page.reader.chosen]:
         assert np.allclose(page.eigenimages.grid.scores, verdicts[page.reader.chosen].scores, atol=0.1)
     else:
         assert page.eigenimages.grid.scores is None

@@ -1,0 +1,1 @@
+"""Checking pictures and documents. It is built when the first is opened, and takes the canvas's place."""

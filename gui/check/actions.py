@@ -1,0 +1,48 @@
+"""The actions of checking, for its buttons and its menu: names and keys. The pane does the work."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from gui.widgets import bare_action
+
+
+class CheckActions:
+    def __init__(self, owner: QWidget) -> None:
+        add = partial(bare_action, owner)
+        self.next_doubt = add(
+            "&Next Doubtful", "F3", "Ctrl+J", tip="Go to the next doubtful number, on any page"
+        )
+        self.previous_doubt = add("Pre&vious Doubtful", "Shift+F3", "Ctrl+Shift+J")
+        self.previous_page = add("&Previous Page", "Ctrl+PgUp", "Alt+Up")
+        self.next_page = add("Next Pa&ge", "Ctrl+PgDown", "Alt+Down")
+        self.previous_mark = add("Previous Digit in the Cell", "Alt+Left")
+        self.next_mark = add("Next Digit in the Cell", "Alt+Right")
+        self.repeat = add("&Same Word on All Pages", "Ctrl+Return")
+        self.teach = add("Teach This &Correction", "Ctrl+Shift+T")
+        self.box = add("Mark a &Box", "Ctrl+B", tip="Mark a region to read, or a number that was missed")
+        self.whole = add("Read the &Whole Page")
+        self.all_whole = add("Read &All Pages Whole")
+        self.lines = add("Show This Page as &Lines")
+        self.turn_left = add("Turn L&eft", "Ctrl+[")
+        self.turn_right = add("Turn &Right", "Ctrl+]")
+        self.all_left = add("Turn All Pages Left")
+        self.all_right = add("Turn All Pages Right")
+        self.drawing = add("Back to &Drawing", tip="Back to drawing. The pages are kept")
+        self.drawing.setIconText("Back to drawing")
+        self.all = list(vars(self).values())
+        for name, each in vars(self).items():
+            if name != "all":
+                each.setObjectName(name)
+        for each in self.box, self.lines:
+            each.setCheckable(True)
+        self.menu = QMenu("&Check", owner)
+        for group in (
+            (self.next_doubt, self.previous_doubt, self.next_page, self.previous_page),
+            (self.next_mark, self.previous_mark, self.repeat, self.teach),
+            (self.box, self.whole, self.all_whole, self.lines),
+            (self.turn_left, self.turn_right, self.all_left, self.all_right),
+            (self.drawing,),
+        ):
+            self.menu.addActions(group)
+            self.menu.addSeparator()
