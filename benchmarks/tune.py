@@ -25,7 +25,7 @@ from sklearn.pipeline import Pipeline
 data = np.load(sys.argv[1])
 search = GridSearchCV(
     Pipeline([("a", PCA(svd_solver="covariance_eigh")), ("b", KNeighborsClassifier())]),
-    {"a__n_components": range(5, 81, 5), "b__n_neighbors": range(2, 13)},
+    {"a__n_components": range(5, 81, 5), "b__n_neighbors": range(1, 13)},
     cv=StratifiedKFold(5, shuffle=True, random_state=0),
     n_jobs=-1,
     refit=False,
@@ -50,4 +50,4 @@ def main() -> None:
         ours = timed(*CHECKOUT, "tune", "--preset", preset)
         rows.append([f"All of MNIST, {preset}", f"{ours.seconds:.1f} s", "", "", ""])
     header = ["Data", "Eigendigit", "GridSearchCV", "Speed", "Largest gap in a score"]
-    print_table("Cross-validation: 11 ks, 16 counts of components, 5 folds", header, rows)
+    print_table("Cross-validation: 12 ks, 16 counts of components, 5 folds", header, rows)

@@ -12,7 +12,7 @@ from model import __version__
 from model.errors import InputError
 
 # Each is a module of this package with a click command of the same name.
-COMMANDS = "read", "teach", "evaluate", "predict", "tune", "compare", "export"
+COMMANDS = "read", "teach", "evaluate", "predict", "tune", "compare", "curves", "export"
 
 INTERRUPTED = 130
 

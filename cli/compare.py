@@ -31,18 +31,19 @@ TAUGHT = "taught"
 @click.option(
     "--epochs",
     type=click.IntRange(1, lab.MAX_EPOCHS),
-    default=lab.EPOCHS,
-    show_default=True,
+    default=lab.MAX_EPOCHS,
     metavar="N",
-    help="How often each Keras model goes through the training data.",
+    help="Cut each Keras model short after N passes through the training data.  "
+    "[default: when it stops improving]",
 )
 @json_option
 @csv_option
 def compare(test: str, model: ModelChoice, epochs: int, as_json: bool, csv: Path | None) -> None:
-    """Set PCA + KNN beside three Keras models.
+    """Set each preset beside three Keras models.
 
-    All are trained and tested on the same digits, and results are cached. --components and -k change the
-    row of the --preset. With --test taught, your taught digits are the test, and are left out of training.
+    All take the same test. On all of MNIST the convnet trains for minutes, and results are cached.
+    --components and -k change the row of the --preset. With --test taught, your taught digits are the test,
+    and are left out of training.
     """
     if csv:
         check_outputs([csv], model.files() + ([] if test == TAUGHT else files_of(test, "test")))

@@ -47,7 +47,7 @@ def _values(context: click.Context, option: click.Parameter, text: str) -> list[
     help="The counts of components to try; below 1, shares of the variance.",
 )
 @click.option(
-    "-k", "ks", default="2-12", callback=_values, metavar="LIST", show_default=True, help="The ks to try."
+    "-k", "ks", default="1-12", callback=_values, metavar="LIST", show_default=True, help="The ks to try."
 )
 @click.option(
     "--folds",
@@ -120,10 +120,12 @@ def _report(result: lab.Tuning) -> dict[str, object]:
 def _print(result: lab.Tuning) -> None:
     grid, accuracy, heat, best = result.grid, result.accuracy, result.heat, result.best_cell
 
-    def cell(row: int, column: int) -> str:
-        shade = round(heat[row, column] * (len(SHADES) - 1))
-        text = f"{'*' if (row, column) == best else ' '}{100 * accuracy[row, column]:.2f}"
+    def shaded(text: str, shade: int) -> str:
         return click.style(text, fg=231 if 2 * shade > len(SHADES) else 16, bg=SHADES[shade])
+
+    def cell(row: int, column: int) -> str:
+        text = f"{'*' if (row, column) == best else ' '}{100 * accuracy[row, column]:.2f}"
+        return shaded(text, round(heat[row, column] * (len(SHADES) - 1)))
 
     say(
         f"Accuracy (%) of the {result.preset} preset: {grid.folds}-fold cross-validation "
@@ -139,5 +141,7 @@ def _print(result: lab.Tuning) -> None:
             ),
         ]
     )
+    scale = enumerate(result.scale(len(SHADES)))
+    say("\nScale: " + "".join(shaded(f" {100 * level:.2f} ", shade) for shade, level in scale))
     settings = result.settings_at(*best)
-    say(f"\n* Best: {percent(accuracy[best])}, with --components {settings.components:g} -k {settings.k}")
+    say(f"* Best: {percent(accuracy[best])}, with --components {settings.components:g} -k {settings.k}")

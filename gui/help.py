@@ -1,5 +1,9 @@
 """What the Help menu says."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
+
+from gui.theme import colours
 from model import __version__
 from model.presets import Preset
 
@@ -9,6 +13,53 @@ ABOUT = f"""
 <p>The code is under the MIT licence. MNIST is by Yann LeCun, Corinna Cortes and Christopher Burges, under
 CC BY-SA 3.0. Qt and PySide are under the LGPL, version 3.</p>
 """
+
+GLOSSARY = {
+    "Accuracy, error": "The share of digits read right, and the share read wrong.",
+    "Component": "A direction in which the training digits vary. The first holds the most variance.",
+    "Confusion matrix": "Counts of each true label (rows) against each answer (columns).",
+    "Cross-validation": "The training data is dealt into folds, and each is read by a model of the rest.",
+    "Decision region": "All the places where the vote gives one answer.",
+    "Distance": "How far apart two digits’ scores are, in a straight line.",
+    "Eigen-image": "A component as a picture: where it adds ink, and where it takes it away.",
+    "Epoch": "One pass of a network through its training data.",
+    "Features": "The numbers that describe a digit: pixels, stroke directions, or what a network finds.",
+    "Held out": "Training digits that are set aside, to try settings on without using up the test.",
+    "KNN, k": "K nearest neighbours: the k training examples nearest to a digit vote on its label.",
+    "LDA": "Linear discriminant analysis: the directions that best part the labels.",
+    "MNIST": "A standard set of handwritten digits: 60,000 to train on and 10,000 to test on.",
+    "Overfitting": "Doing well on the training digits by following their oddities, and worse on new ones.",
+    "PCA": "Principal component analysis: finding the components, so that a few can stand for all.",
+    "Precision, recall": "Of the answers “7”, the share that are right; of the true 7s, the share found.",
+    "Preset": "A choice of features and vote: classic, directions or learned.",
+    "Score": "How much of one component a digit has.",
+    "Softmax": "A network’s last layer, which turns its numbers into a chance for each label.",
+    "t-SNE": "A map that keeps near digits near. The sizes of its clusters and gaps mean little.",
+    "Test data": "Digits that play no part in training or in choosing settings, and so give a fair score.",
+    "Variance": "How much the digits differ from their mean.",
+}
+
+
+def show_glossary(window: QWidget) -> None:
+    """It stays open beside the pages, to look things up in."""
+    if (dialog := window.findChild(QDialog, "glossary")) is None:
+        dialog = QDialog(window)
+        dialog.setObjectName("glossary")
+        dialog.setWindowTitle("Glossary")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        text = QTextBrowser(dialog)
+        text.setFrameShape(QTextBrowser.Shape.NoFrame)
+        text.setAccessibleName("Glossary")
+        rows = "".join(
+            f"<tr><td nowrap><b>{term}</b></td><td>{meaning}</td></tr>" for term, meaning in GLOSSARY.items()
+        )
+        text.setHtml(f'<table cellpadding="3">{rows}</table>')
+        QVBoxLayout(dialog).addWidget(text)
+        text.document().setTextWidth(760 * colours().text_size)
+        whole = text.document().size().toSize().grownBy(dialog.contentsMargins() + 20)
+        dialog.resize(whole.boundedTo(window.screen().availableSize() * 0.95))
+    dialog.show()
+    dialog.raise_()
 
 
 def how_it_works(preset: Preset) -> str:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QTabWidget
 
 from gui.draw.actions import DrawActions
-from gui.help import ABOUT, how_it_works
+from gui.help import ABOUT, how_it_works, show_glossary
 from gui.lab.actions import add_lab_actions
 from gui.session import Session
-from gui.theme import THEMES
+from gui.theme import THEMES, use_large_text
 from gui.widgets import action
 from model.presets import Settings
 from model.storage.files import RESOURCES
@@ -34,7 +34,7 @@ def add_menus(
         box.finished.connect(box.deleteLater)
         box.open()
 
-    file = menu("&File", do.open, do.save, do.random, None)
+    file = menu("&File", do.open, do.open_folder, do.save, do.export, do.random, None)
     menu("&Edit", do.undo, do.redo, None, do.copy, do.paste, None, do.pen, do.eraser, do.clear)
     model = menu(
         "&Model",
@@ -43,7 +43,7 @@ def add_menus(
         add("Reset &k and Components", lambda: session.apply(Settings.of(session.settings.preset))),
         None,
     )
-    add_lab_actions(window, session, file, model)
+    add_lab_actions(window, session, tabs, file, model)
     file.addSeparator()
     file.addAction(add("&Quit", window.close, key.Quit, "Ctrl+Q"))
 
@@ -55,7 +55,9 @@ def add_menus(
         theme = themes.addAction(add(f"&{name.title()} Theme", partial(session.set_theme, name)))
         theme.setCheckable(True)
         theme.setChecked(name == session.preferences.theme)
-    menu("&View", *pages, None, do.zoom_in, do.zoom_out, do.fit, None, *themes.actions())
+    zooms = do.zoom_in, do.zoom_out, do.fit
+    view = menu("&View", *pages, None, *zooms, None, *themes.actions(), None)
+    _add_projector_actions(window, session, view)
     menu(
         "&Help",
         add(
@@ -63,9 +65,29 @@ def add_menus(
             lambda: tell("How it works", how_it_works(session.preset_in_use)),
             key.HelpContents,
         ),
+        add("&Glossary", partial(show_glossary, window)),
         add(
             "Third-Party &Notices",
             partial(QDesktopServices.openUrl, QUrl.fromLocalFile(RESOURCES / "NOTICES.md")),
         ),
         add("&About Eigendigit", partial(tell, "About Eigendigit", ABOUT)),
     )
+
+
+def _add_projector_actions(window: QMainWindow, session: Session, view: QMenu) -> None:
+    def resize_text() -> None:
+        session.preferences.remember(large_text=large.isChecked())
+        use_large_text(large.isChecked())
+
+    def fill_screen() -> None:
+        window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    large = action(window, "Large Te&xt", resize_text, "Ctrl+L")
+    full = action(window, "Full Scree&n", fill_screen, QKeySequence.StandardKey.FullScreen, "F11")
+    for each in large, full:
+        each.setCheckable(True)
+        view.addAction(each)
+    large.setChecked(session.preferences.large_text)
+    use_large_text(large.isChecked())
+    # The system's own buttons change it too.
+    view.aboutToShow.connect(lambda: full.setChecked(window.isFullScreen()))

@@ -32,6 +32,10 @@ class Preferences:
         return self._values["theme"] if self._values.get("theme") in THEMES else "system"
 
     @property
+    def large_text(self) -> bool:
+        return self._values.get("large_text") is True
+
+    @property
     def geometry(self) -> str:
         return str(self._values.get("geometry", ""))
 

@@ -1,6 +1,6 @@
 """The light and the dark look."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from string import Template
 
@@ -13,6 +13,8 @@ from model.storage.files import RESOURCES
 THEMES = ("system", "light", "dark")
 # Hidden widgets take a new theme this many milliseconds later, so as not to hold up those on screen.
 HIDDEN_DELAY = 60
+# Any larger, and the pages no longer fit a projector of 1280×720.
+LARGE_TEXT = 1.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,8 @@ class Colours:
     """Evenly spaced from negative (blue) to positive (orange), which colour-blind people tell apart."""
     labels: tuple[str, ...]
     """One for each digit, and last one for the examples that are no digits."""
+    text_size: float = 1
+    """It is here because whatever is kept for one look must be painted again for another size."""
 
 
 LIGHT = Colours(
@@ -113,10 +117,34 @@ def apply_theme(name: str) -> None:
     assert isinstance(app, QApplication)
     dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark if name == "system" else name == "dark"
     look = DARK if dark else LIGHT
+    look = _sized(look, _in_use.text_size)
     if look is _in_use and app.styleSheet():
         return
     _in_use = look
     app.setPalette(_palette(look))
+    _restyle(app)
+
+
+def use_large_text(large: bool) -> None:
+    global _in_use
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    size, text = LARGE_TEXT if large else 1, QApplication.font()
+    if size == _in_use.text_size:
+        return
+    text.setPointSizeF(text.pointSizeF() * size / _in_use.text_size)
+    _in_use = _sized(DARK if _in_use.card == DARK.card else LIGHT, size)
+    app.setFont(text)
+    if app.styleSheet():
+        _restyle(app)
+
+
+@cache
+def _sized(look: Colours, text_size: float) -> Colours:
+    return look if text_size == 1 else replace(look, text_size=text_size)
+
+
+def _restyle(app: QApplication) -> None:
     if app.styleSheet():
         shown = {widget for widget in app.allWidgets() if widget.isVisible()}
         _repolish(shown)
@@ -152,8 +180,13 @@ def faded(colour: str, opacity: float) -> QColor:
     return result
 
 
-@cache
 def font(pixels: int, *, bold: bool = False) -> QFont:
+    """So many pixels high at the usual size of text. Headlines, which are large already, stay as they are."""
+    return _font(max(pixels, min(round(pixels * _in_use.text_size), 24)), bold)
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
     result = QApplication.font()
     result.setPixelSize(pixels)
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)

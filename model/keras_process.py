@@ -4,6 +4,7 @@ import io
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from importlib.util import find_spec
 from multiprocessing import Pipe
 from typing import Any
@@ -33,7 +34,9 @@ def has_keras() -> bool:
     return find_spec("keras") is not None
 
 
-def run_keras(job: str, progress: Progress, **arguments: Any) -> Arrays:
+def run_keras(
+    job: str, progress: Progress, so_far: Callable[[Arrays], None] = lambda part: None, **arguments: Any
+) -> Arrays:
     """The result of a `job` in `keras_child`, whose process is gone when this returns or raises."""
     if not has_keras():
         raise InputError(KERAS_ABSENT)
@@ -43,7 +46,7 @@ def run_keras(job: str, progress: Progress, **arguments: Any) -> Arrays:
             child = _start(job, theirs.fileno())
         try:
             send(ours, **arguments)
-            return _outcome(ours, progress)
+            return _outcome(ours, progress, so_far)
         except (EOFError, OSError) as error:
             raise InputError("Keras stopped before it finished; it may have run out of memory") from error
         finally:
@@ -80,7 +83,7 @@ def _environment(job: str) -> dict[str, str]:
     return kept | {"KERAS_BACKEND": "jax"}
 
 
-def _outcome(child: Connection, progress: Progress) -> Arrays:
+def _outcome(child: Connection, progress: Progress, so_far: Callable[[Arrays], None]) -> Arrays:
     done, stage = 0.0, "loading Keras"
     while True:
         progress(done, stage)
@@ -88,9 +91,12 @@ def _outcome(child: Connection, progress: Progress) -> Arrays:
             message = receive(child)
             if "error" in message:
                 raise InputError(str(message["error"]))
-            if "stage" not in message:
+            if "so_far" in message:
+                so_far(message)
+            elif "stage" in message:
+                done, stage = float(message["done"]), str(message["stage"])
+            else:
                 return message
-            done, stage = float(message["done"]), str(message["stage"])
 
 
 def send(pipe: Connection, **values: Any) -> None:

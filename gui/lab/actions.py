@@ -1,13 +1,36 @@
 """The lab's entries in the window's menus. Their dialogs are imported when they are chosen."""
 
-from PySide6.QtWidgets import QMenu, QWidget
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
 from gui.lab.data_menu import TAUGHT, DataMenu
+from gui.lab.figure_menu import FigureMenu, model_caption
+from gui.lab.pages import LabTab
 from gui.session import DataSet, Session
 from gui.widgets import ask_where_to_save
 
+if TYPE_CHECKING:
+    from gui.lab.figures import Chart
 
-def add_lab_actions(window: QWidget, session: Session, file_menu: QMenu, model_menu: QMenu) -> None:
+
+def add_lab_actions(
+    window: QWidget, session: Session, tabs: QTabWidget, file_menu: QMenu, model_menu: QMenu
+) -> None:
+    def charts() -> Sequence[Chart]:
+        if isinstance(tab := tabs.currentWidget(), LabTab):
+            return tab.page.charts_on_offer() if tab.page else ()
+        if not (session.verdict and session.recognizer):
+            return ()
+        from gui.lab.explanation import explanation
+
+        return [explanation(session.verdict, session.recognizer.space, model_caption(session))]
+
     def submit() -> None:
         from gui.lab.submission import SubmissionDialog
 
@@ -23,6 +46,11 @@ def add_lab_actions(window: QWidget, session: Session, file_menu: QMenu, model_m
         if session.test_data and session.test_data.spec == TAUGHT:
             session.set_test_data(DataSet(TAUGHT, session.taught) if session.taught else None)
 
+    file_menu.addMenu(figures := FigureMenu(window, session, charts))
+    for panel in tabs.findChildren(QWidget):
+        if panel.objectName() in ("neighbours", "eigenimages"):
+            panel.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            panel.customContextMenuRequested.connect(lambda: figures.popup(QCursor.pos()))
     exporting = file_menu.addAction("&Export Model…", export)
     exporting.setObjectName("export")
     exporting.setEnabled(False)

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QWheelEvent
 
 from gui.lab.plot import Plot
-from gui.painting import LEFT, Painted, fill, write
-from gui.theme import Colours, colours, faded, font
+from gui.painting import LEFT, fill, write
+from gui.theme import colours, faded, font
+from model.lab.compare import Score
 
 # Room is kept for this many, so that rows stay in their places as results come in.
-ROWS = 6
+ROWS = 7
+NAMES = 330
 
 
 class Bars(Plot):
@@ -25,7 +27,7 @@ class Bars(Plot):
     def fill(self, values: Sequence[float]) -> None:
         self.values = values
         # The margin is for the longest bar's label.
-        end = 1.35 * self._scale * max(values) or 1
+        end = 1.6 * self._scale * max(values) or 1
         self.box.setLimits(xMin=0, xMax=end, minXRange=end / 1000)
         self.box.setRange(xRange=(0, end), yRange=(0, max(len(values), ROWS)))
         self.setAccessibleDescription(", ".join(map(self._spell, values)))
@@ -38,40 +40,36 @@ class Bars(Plot):
         self.box.setXRange(0, right - left)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        look = colours()
+        look, half = colours(), min(11, area.height() / ROWS / 2.5)
         for row, value in enumerate(self.values):
             best = value == min(self.values)
             end = self.pixel(value * self._scale, row + 0.5)
-            bar = QRectF(QPointF(area.left(), end.y() - 11), end + QPointF(2, 11)).normalized()
+            bar = QRectF(QPointF(area.left(), end.y() - half), end + QPointF(2, half)).normalized()
             fill(painter, bar, look.accent if best else faded(look.accent, 0.4), 3)
             painter.setFont(font(13, bold=best))
-            write(
-                painter,
-                QRectF(bar.right() + 6, bar.top(), 120, bar.height()),
-                self._spell(value),
-                look.text,
-                LEFT,
-            )
+            write(painter, QRectF(bar.right() + 6, end.y(), 0, 0), self._spell(value), look.text, LEFT)
 
 
-class RowNames(Painted):
-    """A name and a description, level with each row of some bars."""
+class NamedBars(Bars):
+    """With each row's model to its left."""
 
-    def __init__(self, bars: Bars) -> None:
-        super().__init__("Models")
-        self._bars = bars
-        self.rows: Sequence[tuple[str, str]] = ()
-        self.setFixedWidth(350)
+    margins = NAMES, 8, 14, 0
+    models: Sequence[Score] = ()
 
-    def fill(self, rows: Sequence[tuple[str, str]]) -> None:
-        self.rows = rows
-        self.setAccessibleDescription(", ".join(name for name, _ in rows))
-        self.update()
-
-    def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
-        for row, (name, description) in enumerate(self.rows):
-            middle = self._bars.pixel(0, row + 0.5).y()
-            painter.setFont(font(14, bold=True))
-            write(painter, QRectF(0, middle - 19, self.width(), 20), name, look.text, LEFT)
-            painter.setFont(font(12))
-            write(painter, QRectF(0, middle + 1, self.width(), 18), description, look.muted, LEFT)
+    def draw_around(self, painter: QPainter, area: QRectF) -> None:
+        look = colours()
+        line = 15 * look.text_size
+        for row, score in enumerate(self.models):
+            middle = self.pixel(0, row + 0.5).y()
+            name, about = QRectF(0, middle - line, 0, line), QRectF(0, middle, 0, line)
+            roomy = area.height() / ROWS >= 2 * line
+            painter.setFont(font(13, bold=True))
+            text = score.model + " (cut short)" * score.cut_short
+            colour = look.warning if score.cut_short else look.text
+            write(painter, name if roomy else QRectF(0, middle, 0, 0), text, colour, LEFT)
+            if roomy:
+                painter.setFont(font(11))
+                text = painter.fontMetrics().elidedText(
+                    score.description, Qt.TextElideMode.ElideRight, int(area.left())
+                )
+                write(painter, about, text, look.muted, LEFT)

@@ -1,21 +1,23 @@
 """The map's plot: every training digit as a dot, with the drawing and its neighbours marked."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter
 
 from gui.images import glyph_image
+from gui.lab.dots import Dots, Shading, View
+from gui.lab.figures import Painting
 from gui.lab.plot import Plot, around
 from gui.labels import LABELS
-from gui.painting import round_pen, write
+from gui.painting import fill, round_pen, write
 from gui.theme import colours, faded, font
 from gui.tiles import paint_tile
 from model.glyphs.digits import ANSWERS, Origin
-from model.lab.map import DigitMap, scatter
+from model.lab.map import DigitMap, Highlight
 from model.method.verdict import Verdict
 
-# In pixels: a dot's largest radius, and how near the mouse must come to one.
-DOT, REACH = 4, 10
+# How near the mouse must come to a dot, in pixels.
+REACH = 12
 
 _PANS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -27,28 +29,48 @@ _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.
 
 
 class Cloud(Plot):
-    opened = Signal(int)
-    """The training digit that was clicked."""
+    opened = Signal(object, int)
+    """The glyph that was clicked, and its label."""
+    dots_changed = Signal()
+
+    margins = 2, 8, 34, 0
 
     def __init__(self) -> None:
         super().__init__("Map of the training digits", left=" ", bottom=" ")
         self.map: DigitMap | None = None
+        self.highlight: Highlight | None = None
+        self.shading: Shading | None = None
+        self.shaded_k: int | None = None
+        self.shown = (True,) * ANSWERS
+        """For each label."""
         self.under_mouse: int | None = None
-        """A point of the map."""
+        """A point of the highlight if there is one, and else of the map."""
         self.marked = np.zeros((0, 2))
         """The places of the drawing, then of its neighbours."""
         self._verdict: Verdict | None = None
-        self._shown = np.ones(ANSWERS, bool)
-        self._dots = QImage()
-        self._dots_key: object = None
+        self._layers: tuple[Dots, ...] = ()
+        """The map's, then the highlight's."""
+        self._picture = QImage()
+        self._picture_of: object = None
         self.hovered.connect(self._hover)
         self.clicked.connect(self._open)
 
     def show_map(self, plane: DigitMap) -> None:
-        moved = self.map is None or not np.array_equal(self.map.directions, plane.directions)
-        self.map, self.under_mouse = plane, None
-        if moved:
-            self.show_all()
+        self.map = plane
+        self.show_highlight(None)
+        self.dots_changed.emit()
+
+    def show_highlight(self, highlight: Highlight | None) -> None:
+        assert self.map
+        plane, self.highlight, self.under_mouse = self.map, highlight, None
+        self._layers = (Dots(plane.points, plane.labels, plane.space.digits.glyphs, plane.rows),)
+        if highlight:
+            digits = highlight.digits
+            self._layers += (Dots(highlight.points, digits.labels, digits.glyphs, np.arange(len(digits))),)
+        self.redraw()
+
+    def shade(self, shading: Shading | None, k: int | None) -> None:
+        self.shading, self.shaded_k = shading, k
         self.redraw()
 
     def show_all(self) -> None:
@@ -63,7 +85,8 @@ class Cloud(Plot):
             self.box.setRange(xRange=spans[0], yRange=spans[1])
 
     def show_label(self, label: int, shown: bool) -> None:
-        self._shown[label] = shown
+        self.shown = (*self.shown[:label], shown, *self.shown[label + 1 :])
+        self.dots_changed.emit()
         self.redraw()
 
     def mark(self, verdict: Verdict | None) -> None:
@@ -74,50 +97,80 @@ class Cloud(Plot):
             )
         self.redraw()
 
+    def backdrop(self, area: QRectF, sharpness: float) -> Painting:
+        view, shading, layers = self._view(area, sharpness), self.shading, self._layers
+
+        def paint(painter: QPainter) -> None:
+            painter.save()
+            painter.setClipRect(area)
+            if shading:
+                view.paint_regions(painter, shading)
+            view.paint_layers(painter, layers)
+            painter.restore()
+
+        return paint
+
     def draw(self, painter: QPainter, area: QRectF) -> None:
         if self.map is None:
             return
         look = colours()
-        key = self.map, self.to_pixels(), area, self.devicePixelRatioF(), look, self._shown.tobytes()
-        if key != self._dots_key:
-            self._dots, self._dots_key = self._paint_dots(self.map, area), key
-        painter.drawImage(area.topLeft().toPoint(), self._dots)
+        if not self.portraying:
+            self._draw_backdrop(painter, self._view(area, self.devicePixelRatioF()))
         painter.setFont(font(14, bold=True))
+        radius = 12 * look.text_size
         for label, centre in self.map.centres.items():
-            if self._shown[label]:
+            if self.shown[label] and not self.highlight:
                 painter.setPen(round_pen(look.labels[label], 2))
                 painter.setBrush(faded(look.card, 0.9))
-                painter.drawEllipse(self.pixel(*centre), 12, 12)
-                write(painter, around(self.pixel(*centre), 12), LABELS[label], look.text)
+                painter.drawEllipse(self.pixel(*centre), radius, radius)
+                write(painter, around(self.pixel(*centre), radius), LABELS[label], look.text)
         if self._verdict and len(self.marked):
             self._draw_marks(painter, area, self._verdict)
-        if self.under_mouse is not None:
-            digits, row = self.map.space.digits, self.map.rows[self.under_mouse]
-            caption = f"{LABELS[digits.labels[row]]} · {Origin(digits.origins[row])}"
-            _callout(
-                painter, area, self.pixel(*self.map.points[:, self.under_mouse]), digits.glyphs[row], caption
+        if self.shading:
+            painter.setFont(font(12, bold=True))
+            text = f"Regions of KNN in these two dimensions only, k = {self.shaded_k}"
+            metrics = painter.fontMetrics()
+            pill = QRectF(
+                area.left() + 6, area.top() + 6, metrics.horizontalAdvance(text) + 16, metrics.height() + 8
             )
+            fill(painter, pill, faded(look.card, 0.9), 6)
+            write(painter, pill, text, look.text)
+        if self.under_mouse is not None and not self.portraying:
+            dots, point = self._layers[-1], self.under_mouse
+            row = dots.rows[point]
+            caption = (
+                f"{LABELS[dots.labels[point]]} · {Origin(self.map.space.digits.origins[row])}"
+                if not self.highlight
+                else self.highlight.caption(point)
+            )
+            _callout(painter, area, self.pixel(*dots.points[:, point]), dots.glyphs[row], caption)
 
-    def _offsets(self, plane: DigitMap, origin: QPointF, scale: float) -> tuple[np.ndarray, np.ndarray]:
-        """Every point's x and y from `origin`, in pixels times `scale`."""
-        place = self.to_pixels()
-        return (
-            plane.points[0] * (place.m11() * scale) + (place.dx() - origin.x()) * scale,
-            plane.points[1] * (place.m22() * scale) + (place.dy() - origin.y()) * scale,
-        )
+    def draw_around(self, painter: QPainter, area: QRectF) -> None:
+        """A figure's legend. On the page, that is the boxes above."""
+        if self.portraying and self.map:
+            look, labels = colours(), [label for label in self.map.centres if self.shown[label]]
+            painter.setFont(font(12))
+            for row, label in enumerate(labels):
+                spot = QPointF(area.right() + 12, area.top() + (10 + 20 * row) * look.text_size)
+                fill(painter, around(spot, 5), look.labels[label], 5)
+                write(painter, around(spot + QPointF(13, 0), 5), LABELS[label], look.text)
 
-    def _paint_dots(self, plane: DigitMap, area: QRectF) -> QImage:
-        scale = self.devicePixelRatioF()
-        x, y = self._offsets(plane, area.topLeft(), scale)
-        if not self._shown.all():
-            np.putmask(x, (~self._shown).take(plane.labels), -1)
-        width, height = max(int(area.width() * scale), 1), max(int(area.height() * scale), 1)
-        pixels = scatter(x, y, plane.labels + 1, width, height, round(DOT * scale)).tobytes()
-        image = QImage(pixels, width, height, width, QImage.Format.Format_Indexed8)
-        image.setColorTable([QColor(colour).rgb() for colour in (colours().card, *colours().labels)])
-        image = image.convertToFormat(QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(scale)
-        return image
+    def _view(self, area: QRectF, sharpness: float) -> View:
+        return View(self.to_pixels(), area, sharpness, colours(), self.shown)
+
+    def _draw_backdrop(self, painter: QPainter, view: View) -> None:
+        if self.shading:
+            view.paint_regions(painter, self.shading)
+        if (view, self._layers) != self._picture_of:
+            self._picture_of = view, self._layers
+            size = (view.area.size() * view.sharpness).toSize().expandedTo(QSize(1, 1))
+            self._picture = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+            self._picture.setDevicePixelRatio(view.sharpness)
+            self._picture.fill(0)
+            with QPainter(self._picture) as own:
+                own.translate(-view.area.topLeft())
+                view.paint_layers(own, self._layers)
+        painter.drawImage(view.area.topLeft().toPoint(), self._picture)
 
     def _draw_marks(self, painter: QPainter, area: QRectF, verdict: Verdict) -> None:
         look = colours()
@@ -131,12 +184,13 @@ class Cloud(Plot):
         _callout(painter, area, own, verdict.glyph, "yours")
 
     def _point_near(self, point: QPointF | None) -> int | None:
-        if point is None or self.map is None:
+        if point is None or not self._layers:
             return None
-        x, y = self._offsets(self.map, self.pixel(point.x(), point.y()), 1)
+        dots = self._layers[-1]
+        x, y = dots.offsets(self.to_pixels(), self.pixel(point.x(), point.y()))
         squared = x * x + y * y
         near = np.flatnonzero(squared < REACH**2)
-        near = near[self._shown[self.map.labels[near]]]
+        near = near[np.array(self.shown)[dots.labels[near]]]
         return int(near[squared[near].argmin()]) if len(near) else None
 
     def _hover(self, point: QPointF | None) -> None:
@@ -145,8 +199,9 @@ class Cloud(Plot):
             self.redraw()
 
     def _open(self, point: QPointF) -> None:
-        if self.map and (found := self._point_near(point)) is not None:
-            self.opened.emit(int(self.map.rows[found]))
+        if (found := self._point_near(point)) is not None:
+            dots = self._layers[-1]
+            self.opened.emit(dots.glyphs[dots.rows[found]], int(dots.labels[found]))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if pan := _PANS.get(event.key()):

@@ -4,50 +4,60 @@ from collections.abc import Iterable, Sequence
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
-from gui.lab.bars import Bars, RowNames
-from gui.lab.data_menu import data_button, test_digits
+from gui.lab.bars import Bars, NamedBars
+from gui.lab.data_menu import data_button, name_of, test_digits
+from gui.lab.figure_menu import training_source
+from gui.lab.figures import Chart
+from gui.lab.lines import Line, Lines
 from gui.lab.page import Page, spin
 from gui.session import Session
-from gui.widgets import Card, button
+from gui.widgets import Card, button, label
 from model.keras_process import KERAS_ABSENT, has_keras
-from model.lab.compare import EPOCHS, MAX_EPOCHS, Comparison, compare, duration
+from model.lab.compare import MAX_EPOCHS, Comparison, compare, duration
 from model.progress import Progress
 
 
 class ComparePage(Page):
     def __init__(self, session: Session) -> None:
-        explanation = (
-            "Other models learn from the same digits and take the same test. Shorter bars are better."
-        )
+        explanation = "Each preset and three Keras models take the same test. Shorter bars are better."
         super().__init__(session, "Compare", explanation, "Comparing")
         self.result: Comparison | None = None
-        self.epochs = spin("How often each Keras model goes through the training data", 1, MAX_EPOCHS, EPOCHS)
+        self.epochs = spin(
+            "Cut each Keras model short after this many epochs; 0 for no limit", 0, MAX_EPOCHS, 0
+        )
+        self.epochs.setSpecialValueText("none")
         self.epochs.setEnabled(has_keras())
         self.run = button("Run", self._run, "primary")
         self.add_control("Training data", data_button(session, "train"))
         self.add_control("Test data", data_button(session, "test"))
-        self.add_control("Epochs", self.epochs)
+        self.add_control("Limit on epochs", self.epochs)
         self.controls.addWidget(self.run)
-        self.errors = Bars("Error", "%", 100, "{:.2%}".format)
+        self.errors = NamedBars("Error", "%", 100, "{:.2%}".format)
         self.training = Bars("Training time", "s", 1, duration)
         self.reading = Bars("Time for one digit", "ms", 1000, duration)
-        self.names = RowNames(self.errors)
+        self.learning = Lines("Keras models as they learn", "Error", "Epochs")
+        self._summary = label(role="muted", wrap=True)
         row = QHBoxLayout()
         row.setSpacing(16)
-        for widget in self.names, self.errors, self.training, self.reading:
-            row.addWidget(widget, 1)
-        self._card = Card(subtitle=" ")
-        self._card.column.addLayout(row, 1)
+        for bars, share in (self.errors, 5), (self.training, 2), (self.reading, 2):
+            row.addWidget(bars, share)
+        card = Card()
+        card.column.addWidget(self._summary)
+        card.column.addLayout(row, 3)
+        card.column.addWidget(self.learning, 2)
         column = QVBoxLayout(self.body)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self._card)
+        column.addWidget(card)
 
     def inputs(self) -> object:
         session = self.session
         return session.training_data, session.test_data, session.taught, session.settings
 
     def refresh(self) -> None:
-        waiting = "On all of MNIST that takes a minute or two, and then the results are kept."
+        waiting = (
+            "The Keras models train until they stop improving: on all of MNIST, for about ten minutes. "
+            "The results are then kept."
+        )
         self.say(f"Choose Run to train and test each model.\n{waiting if has_keras() else KERAS_ABSENT}")
 
     def retry(self) -> None:
@@ -57,8 +67,25 @@ class ComparePage(Page):
         assert self.result
         return self.result.table()
 
+    def charts(self) -> list[Chart]:
+        assert self.result
+        source = training_source(self.session)
+        data = f"Training data{source}. " * bool(source)
+        summary = (
+            f"{data}Test data: {name_of(self.session.test_data, 'test')}. {' '.join(self.result.summary())}"
+        )
+        rows = [f"{s.model}: {s.description}, on {s.trained_on}." for s in self.result.models if s.epochs]
+        unfinished = [f"{name}: unfinished." for name in list(self.result.learning)[len(rows) :]]
+        learning = " ".join(
+            [f"{data}Error on every tenth training digit, which is held out.", *rows, *unfinished]
+        )
+        return [
+            Chart("Models compared", [self.errors, self.training, self.reading], summary, (3, 1, 1), 1000),
+            *[Chart("Keras models as they learn", [self.learning], learning)] * bool(self.result.learning),
+        ]
+
     def _run(self) -> None:
-        session, epochs = self.session, self.epochs.value()
+        session, epochs = self.session, self.epochs.value() or MAX_EPOCHS
         own, data, taught, settings = (
             session.training_data,
             session.test_data,
@@ -79,9 +106,18 @@ class ComparePage(Page):
 
     def _show(self, result: Comparison) -> None:
         self.result, models = result, result.models
-        self.names.fill([(score.model, score.description) for score in models])
+        self.errors.models = models
         self.errors.fill([score.error_rate for score in models])
         self.training.fill([score.training_seconds for score in models])
         self.reading.fill([score.seconds_per_digit for score in models])
-        self._card.subtitle.setText(" ".join([*result.summary(), result.note]))
+        self.learning.setVisible(bool(result.learning))
+        curves = enumerate(result.learning.items())
+        self.learning.fill(
+            [
+                Line(f"{name}, held out", style, range(1, len(errors) + 1), errors)
+                for style, (name, errors) in curves
+            ],
+            log_y=True,
+        )
+        self._summary.setText(" ".join([*result.summary(), result.note]))
         self.present()

@@ -8,9 +8,12 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout
 
-from gui.images import signed_image
+from gui.images import glyph_image, signed_image
+from gui.lab.figure_menu import training_source
+from gui.lab.figures import Chart
 from gui.lab.page import Page, spin
 from gui.lab.scree import Scree
+from gui.lab.sheet import Sheet, Tile
 from gui.lab.walk import Walk
 from gui.session import Session
 from gui.tiles import GlyphRow, TileList
@@ -20,6 +23,7 @@ from model.method.space import Space
 from model.presets import CLASSIC, DEFAULT, Preset
 
 REBUILT_FROM = (1, 2, 5, 10, 20, 50, 100, 200)
+ON_A_SLIDE = 24
 
 
 class ComponentsPage(Page):
@@ -102,6 +106,32 @@ class ComponentsPage(Page):
         figures = np.stack([pca.variances, pca.shares, pca.shares.cumsum()], 1).round(8).tolist()
         rows = ([number, *row] for number, row in enumerate(figures, 1))
         return [["component", "variance", "share", "cumulative_share"], *rows]
+
+    def charts(self) -> list[Chart]:
+        assert self._space
+        space = self._space
+        count = space.pca.count_for(self.session.settings.components)
+        data = (
+            f"PCA of the {space.preset.features.value} of {space.digits}{training_source(self.session)}, "
+            f"under the {space.preset} preset. "
+            f"The {count} components in use hold {space.pca.shares[:count].sum():.1%}."
+        )
+        pictures = [
+            Tile(signed_image(image), [caption])
+            for image, caption in zip(
+                space.eigenimages[:ON_A_SLIDE], self.gallery.captions.stringList(), strict=False
+            )
+        ]
+        rebuilt = [Tile(glyph_image(glyph), [caption]) for caption, glyph in self.rebuilt.glyphs.items()]
+        return [
+            Chart("Variance of each component", [self.scree], data),
+            Chart("Eigen-images", [Sheet(pictures)], f"{self._pictures.subtitle.text()} {data}"),
+            Chart(
+                "A digit rebuilt from its components",
+                [Sheet(rebuilt)],
+                f"{self._rebuilding.subtitle.text()} {data}",
+            ),
+        ]
 
     def _other_preset(self) -> Preset:
         """One whose pictures are exact if these are not, and the other way about."""

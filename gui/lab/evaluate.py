@@ -7,7 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem
 
 from gui.images import glyph_image
-from gui.lab.data_menu import data_button, test_digits
+from gui.lab.data_menu import data_button, name_of, test_digits
+from gui.lab.figure_menu import model_caption
+from gui.lab.figures import Chart
 from gui.lab.heat_map import HeatMap
 from gui.lab.page import Page
 from gui.session import Session
@@ -85,6 +87,11 @@ class EvaluatePage(Page):
     def table(self) -> Iterable[Sequence[object]]:
         assert self.result
         return self.result.table()
+
+    def charts(self) -> list[Chart]:
+        score = f"{self.accuracy.text()} right on {name_of(self.session.test_data, 'test')}"
+        caption = f"{score}: {self._summary.text()} {model_caption(self.session)}"
+        return [Chart("Confusion matrix", [self.matrix], caption)]
 
     def _recognizer(self) -> Recognizer | None:
         return self.session.recognizer if self.space and not self.session.fitting.running else None

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QPainter
 
 from gui.images import to_image
 from gui.lab.plot import Plot, around
-from gui.painting import outline, write
+from gui.painting import LEFT, outline, write
 from gui.theme import colours, font
 
 Cell = tuple[int, int]
@@ -35,6 +35,8 @@ class HeatMap(Plot):
         self._text: Callable[[int, int], str] = lambda row, column: ""
         self.cell: Cell | None = None
         self.starred: Cell | None = None
+        self.legend: Sequence[str] = ()
+        """If there is a colour bar, its heading and then the values at even steps of heat, from 0 to 1."""
         self.box.invertY()
         self.box.setMouseEnabled(False, False)
         self.hovered.connect(self._hover)
@@ -71,21 +73,38 @@ class HeatMap(Plot):
             corner = area.topLeft() + QPointF(column * width, row * height)
             return QRectF(corner.x() + 1, corner.y() + 1, width - 2, height - 2)
 
-        if width < 34 or height < 16:
-            painter.drawImage(area, image)
+        if width < 30 * look.text_size or height < 14 * look.text_size:
+            # Enlarged, or an SVG's viewer would blur one cell into the next.
+            painter.drawImage(area, image.scaled(image.size() * max(600 // max(rows, columns), 1)))
         else:
-            painter.setFont(font(12 if width > 44 else 10))
+            painter.setFont(font(12 if width > 44 * look.text_size else 10))
             for row, column in np.ndindex(rows, columns):
                 colour, cell = image.pixelColor(column, row), frame(row, column)
                 painter.fillRect(cell.toRect(), colour)
                 if np.isfinite(self._heat[row, column]):
                     write(painter, cell, self._text(row, column), _legible_on(colour))
         if self.starred:
-            painter.setFont(font(11))
+            corner = frame(*self.starred).topLeft()
+            painter.setFont(font(10))
             ink = _legible_on(image.pixelColor(*self.starred[::-1]))
-            write(painter, around(frame(*self.starred).topLeft() + QPointF(8, 8), 8), "★", ink)
-        if self.cell:
+            write(painter, around(corner + QPointF(5, 5), 5), "★", ink)
+        if self.cell and not self.portraying:
             outline(painter, frame(*self.cell), look.text, 3 if self.hasFocus() else 2)
+
+    def draw_around(self, painter: QPainter, area: QRectF) -> None:
+        if not self.legend:
+            return
+        look, (heading, *values) = colours(), self.legend
+        bar = QRectF(area.right() + 14, area.top() + 30, 16, area.height() - 38)
+        gradient = QLinearGradient(bar.bottomLeft(), bar.topLeft())
+        gradient.setStops([(0, QColor(look.tile)), (1, QColor(look.accent))])
+        painter.setPen(look.line)
+        painter.setBrush(gradient)
+        painter.drawRect(bar)
+        painter.setFont(font(11))
+        write(painter, QRectF(bar.left(), area.top(), 0, 16), heading, look.muted, LEFT)
+        for value, y in zip(values, np.linspace(bar.bottom(), bar.top(), len(values)).tolist(), strict=True):
+            write(painter, QRectF(bar.right() + 5, y, 0, 0), value, look.muted, LEFT)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := _STEPS.get(event.key()):

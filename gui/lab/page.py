@@ -3,10 +3,20 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QImage, QImageWriter, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QShowEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QPushButton,
+    QSizePolicy,
+    QSpinBox,
+    QStackedLayout,
+    QVBoxLayout,
+    QWidget,
+)
 
+from gui.lab.figure_menu import FigureMenu
+from gui.lab.figures import Chart
 from gui.session import Session
 from gui.strip import TaskStrip
 from gui.tasks import Queue, Task
@@ -14,7 +24,7 @@ from gui.widgets import Card, OneLine, ask_where_to_save, button, explain, label
 from model.glyphs.digits import Digits
 from model.method.space import Space
 from model.progress import Progress
-from model.storage.output import saving, write_csv
+from model.storage.output import write_csv
 
 WAITING = "This page fills in when the model is ready."
 
@@ -35,11 +45,14 @@ class Page(QWidget):
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty = Card()
         self._empty.column.addWidget(self.notice)
+        self.figures = FigureMenu(self, session, self.charts_on_offer)
+        figure = QPushButton("Figure")
+        figure.setMenu(self.figures)
+        figure.setProperty("role", "menu")
+        explain(figure, "Save or copy a chart for a slide, with a caption of the data and settings.")
         self._exports = [
-            button(
-                "Export PNG", lambda: self._ask("png", self.export_png), tip="Save the page as a picture."
-            ),
-            button("Export CSV", lambda: self._ask("csv", self.export_csv), tip="Save the page's figures."),
+            figure,
+            button("Export CSV", lambda: self._ask("csv", self.export_csv), tip="Save the page's numbers."),
         ]
         self._saving = Queue(self)
         self._saving.failed.connect(session.warn)
@@ -87,6 +100,16 @@ class Page(QWidget):
     def table(self) -> Iterable[Sequence[object]]:
         """The result, header first. It is read on another thread."""
         raise NotImplementedError
+
+    def charts(self) -> Sequence[Chart]:
+        """The result, as figures."""
+        raise NotImplementedError
+
+    def charts_on_offer(self) -> Sequence[Chart]:
+        return self.charts() if self._exports[0].isEnabled() else ()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.figures.popup(event.globalPos())
 
     @property
     def space(self) -> Space | None:
@@ -146,10 +169,6 @@ class Page(QWidget):
         elif path:
             self.session.warn("Nothing was saved, because the model changed in the meantime.")
 
-    def export_png(self, path: Path) -> None:
-        image = self.body.grab().toImage()
-        self._save(path, lambda: _write_png(path, image))
-
     def export_csv(self, path: Path) -> None:
         rows = self.table()
         self._save(path, lambda: write_csv(path, rows))
@@ -161,17 +180,24 @@ class Page(QWidget):
         self._saving.start(work, lambda _: self.session.tell(f"Saved {path.name}"))
 
 
-def _write_png(path: Path, image: QImage) -> None:
-    encoded = QBuffer()
-    QImageWriter(encoded, b"png").write(image)
-    with saving(path) as file:
-        file.write(encoded.data().data())
+class _SpinBox(QSpinBox):
+    """As wide as its largest value, at any size of text."""
+
+    widest = ""
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance(self.widest) + 36, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
 
-def spin(name: str, low: int, high: int, value: int, prefix: str = "") -> QSpinBox:
-    box = QSpinBox(minimum=low, maximum=high, value=value, prefix=prefix)
+def spin(name: str, low: int, high: int, value: int, prefix: str = "", *, digits: int = 6) -> QSpinBox:
+    """It has room for at most so many `digits`."""
+    box = _SpinBox(minimum=low, maximum=high, value=value, prefix=prefix)
+    box.widest = prefix + str(high)[:digits]
     box.setKeyboardTracking(False)
-    box.setFixedWidth(box.fontMetrics().horizontalAdvance(f"{prefix}{min(high, 999_999)}") + 36)
+    box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     box.setAccessibleName(name)
     explain(box, name)
     return box

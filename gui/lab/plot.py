@@ -5,11 +5,13 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent, QTransform
+from PySide6.QtGui import QMouseEvent, QPainter, QPicture, QShowEvent, QTransform
+from PySide6.QtWidgets import QGraphicsWidget
 
+from gui.lab.figures import Painting
 from gui.theme import Colours, colours, font
 
-_CELLS = {"left": (0, 0), "right": (0, 2), "bottom": (1, 1)}
+_CELLS = {"left": (0, 0), "bottom": (1, 1)}
 
 
 class Plot(pg.GraphicsView):
@@ -19,60 +21,109 @@ class Plot(pg.GraphicsView):
     """The point under the mouse, in the data's units, or None."""
     clicked = Signal(QPointF)
 
+    margins = 2, 8, 14, 0
+    """Left, top, right and bottom, around the axes, at the usual size of text."""
     _look: Colours | None = None
 
     def __init__(self, name: str, **labels: str) -> None:
         super().__init__(background=None)
         self.setAccessibleName(name)
+        self.portraying = False
+        """Whether `draw` is painting a figure, which shows nothing of the mouse or the keyboard."""
         # A PlotItem would do the same, but is slow to build, because of menus that are not wanted here.
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
-        self.box.addItem(_Layer(self._draw), ignoreBounds=True)
-        grid = pg.GraphicsLayout()
-        grid.setContentsMargins(2, 8, 10, 0)
-        grid.setSpacing(0)
-        grid.addItem(self.box, 0, 1)
+        self.box.sigRangeChanged.connect(self.redraw)
+        self._grid = pg.GraphicsLayout()
+        self._grid.setSpacing(0)
+        self._grid.addItem(self.box, 0, 1)
         self.axes = {side: pg.AxisItem(side, linkView=self.box, maxTickLength=4) for side in labels}
         for side, axis in self.axes.items():
             axis.enableAutoSIPrefix(False)
             axis.setLabel(labels[side])
-            axis.setStyle(tickFont=font(11), maxTickLevel=0, tickTextOffset=4)
-            axis.setHeight(42) if side == "bottom" else axis.setWidth(54)
-            grid.addItem(axis, *_CELLS[side])
-        self.setCentralItem(grid)
+            axis.setStyle(maxTickLevel=0, tickTextOffset=4)
+            self._grid.addItem(axis, *_CELLS[side])
+        self._layer = _Layer(self._draw)
+        self._grid.geometryChanged.connect(lambda: self._layer.setGeometry(self._grid.geometry()))
+        self.addItem(self._layer)
+        self.setCentralItem(self._grid)
         self.scene().sigMouseClicked.connect(self._click)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         """Paint in pixels, within `area`."""
         raise NotImplementedError
 
-    def redraw(self) -> None:
+    def draw_around(self, painter: QPainter, area: QRectF) -> None:
+        """Paint in the `margins`."""
+
+    def backdrop(self, area: QRectF, sharpness: float) -> Painting:
+        """What a figure has under `draw`: for a plot that is too slow to paint on the GUI thread."""
+        return lambda painter: None
+
+    def redraw(self, *_: object) -> None:
         self.viewport().update()
 
     def to_pixels(self) -> QTransform:
         """From the data's units."""
         self.box.updateMatrix()
-        return self.box.childGroup.deviceTransform(self.viewportTransform())
+        return self.box.childGroup.sceneTransform()
 
     def pixel(self, x: float, y: float) -> QPointF:
         return self.to_pixels().map(QPointF(x, y))
 
+    @property
+    def area(self) -> QRectF:
+        return self.box.mapRectToScene(self.box.rect())
+
+    def portray(self, area: QRectF, sharpness: float) -> Painting:
+        usual, picture, whole = self._grid.geometry(), QPicture(), QRectF(QPointF(), area.size())
+        self._take_look()
+        self.portraying = True
+        try:
+            self._grid.setGeometry(whole)
+            self.scene().prepareForPaint()
+            backdrop = self.backdrop(self.area, sharpness)
+            with QPainter(picture) as recorder:
+                self.scene().render(recorder, whole, whole)
+        finally:
+            self.portraying = False
+            self._grid.setGeometry(usual)
+
+        def paint(painter: QPainter) -> None:
+            painter.translate(area.topLeft())
+            backdrop(painter)
+            painter.drawPicture(0, 0, picture)
+
+        return paint
+
     def _draw(self, painter: QPainter) -> None:
-        painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.draw(painter, self.box.mapRectToScene(self.box.rect()))
+        painter.save()
+        painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
+        self.draw(painter, self.area)
+        painter.restore()
+        self.draw_around(painter, self.area)
 
     def _restyle(self) -> None:
-        self.setBackground(colours().card)
-        for axis in self.axes.values():
-            axis.setPen(colours().line)
-            axis.setTextPen(colours().muted)
+        look = colours()
+        self.setBackground(look.card)
+        self._grid.setContentsMargins(*(margin * look.text_size for margin in self.margins))
+        for side, axis in self.axes.items():
+            axis.setPen(look.line)
+            axis.setTextPen(look.muted)
+            axis.setTickFont(font(11))
+            axis.label.setFont(font(12))
+            axis.setHeight(42 * look.text_size) if side == "bottom" else axis.setWidth(58 * look.text_size)
+
+    def _take_look(self) -> None:
+        if self._look is not colours():
+            self._look = colours()
+            self._restyle()
 
     def _follow_theme(self) -> None:
         """Restyling is slow, so a hidden plot leaves it until it is shown."""
-        if self.isVisible() and self._look is not colours():
-            self._look = colours()
-            self._restyle()
+        if self.isVisible():
+            self._take_look()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_theme()
@@ -99,19 +150,13 @@ class Plot(pg.GraphicsView):
         return self.box.mapSceneToView(position) if inside else None
 
 
-class _Layer(pg.GraphicsObject):
-    """Fills the view, whatever its range."""
+class _Layer(QGraphicsWidget):
+    """Lies under the axes, and paints in the scene's own pixels."""
 
     def __init__(self, draw: Callable[[QPainter], None]) -> None:
         super().__init__()
         self._draw = draw
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        self.prepareGeometryChange()
+        self.setZValue(-1)
 
     def paint(self, painter: QPainter, *_: object) -> None:
         self._draw(painter)

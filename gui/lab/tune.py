@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
+from gui.lab.figure_menu import training_source
+from gui.lab.figures import Chart
 from gui.lab.heat_map import HeatMap
 from gui.lab.page import Page, spin
 from gui.session import Session
@@ -32,8 +34,7 @@ class TunePage(Page):
             spin("Step between counts of components", 1, most, second - low, "by "),
         )
         self.folds = spin("How many folds the digits are dealt into", 2, MAX_FOLDS, usual.folds)
-        self.seed = spin("The seed that decides the deal", 0, MAX_SEED, usual.seed)
-        self.seed.setFixedWidth(self.folds.width())
+        self.seed = spin("The seed that decides the deal", 0, MAX_SEED, usual.seed, digits=3)
         self.rows = spin("How many digits to sample; 0 for all", 0, 9_999_999, FIRST_ROWS)
         self.rows.setSpecialValueText("all")
         self.rows.setSingleStep(2000)
@@ -49,6 +50,7 @@ class TunePage(Page):
             left="Neighbours (k)",
             bottom="Components",
         )
+        self.heat_map.margins = 2, 8, 84, 0
         self.apply_best = button("Apply best", lambda: self._apply(self.heat_map.starred), "primary")
         self.apply_chosen = button("Apply chosen", lambda: self._apply(self.heat_map.cell))
         self.verdict = OneLine("title")
@@ -83,6 +85,10 @@ class TunePage(Page):
         assert self.result
         return self.result.table()
 
+    def charts(self) -> list[Chart]:
+        caption = f"{self.verdict.text()}. {self._caption.text()}"
+        return [Chart("Accuracy by cross-validation", [self.heat_map], caption, width=880)]
+
     def _run(self) -> None:
         space, taught = self.space, self.taught
         if space is None:
@@ -110,14 +116,16 @@ class TunePage(Page):
     def _show(self, result: Tuning) -> None:
         self.result, accuracy, grid = result, result.accuracy, result.grid
         self.heat_map.starred = result.best_cell
-        self.heat_map.fill(result.heat**2, lambda row, column: f"{100 * accuracy[row, column]:.2f}")
+        self.heat_map.legend = ["Accuracy", *(f"{level:.2%}" for level in result.scale(6))]
+        self.heat_map.fill(result.heat, lambda row, column: f"{100 * accuracy[row, column]:.2f}")
         whole = bool(np.isfinite(result.by_fold).all())
         self.verdict.setText(f"★ Best{'' if whole else ' so far'}: {self._describe(*result.best_cell)}")
         self.apply_best.setEnabled(whole)
         self._caption.setText(
-            f"Accuracy in percent, the mean of {grid.folds if whole else 'the finished'} folds; "
-            "stronger colour ranks higher. "
-            f"The {result.preset} preset, {result.count:,} digits, seed {grid.seed}. {result.unscored}"
+            f"Accuracy in percent, the mean of {grid.folds if whole else 'the finished'} folds. "
+            "Each halving of the error is an equal step in colour. "
+            f"The {result.preset} preset, {result.count:,} digits"
+            f"{training_source(self.session) or ' of MNIST'}, seed {grid.seed}. {result.unscored}"
         )
         self.present(exportable=whole)
 

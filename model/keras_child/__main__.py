@@ -36,7 +36,7 @@ def main(job: str, parent: Connection) -> None:
         else:
             from model.keras_child.baselines import train_and_test
 
-            result = train_and_test(job, arguments, progress)
+            result = train_and_test(job, arguments, progress, lambda part: send(parent, so_far=True, **part))
         send(parent, **result)
     except InputError as error:
         send(parent, error=str(error))

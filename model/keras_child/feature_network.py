@@ -45,8 +45,8 @@ def optimiser(steps: int, rate: float, decay: float) -> keras.Optimizer:
     return adam
 
 
-def build(steps: int) -> tuple[keras.Model, keras.Model]:
-    """The network, and the same with the heads that it is trained through, compiled for so many steps."""
+def design() -> tuple[keras.KerasTensor, keras.KerasTensor, keras.KerasTensor]:
+    """The network's input, its features, and the logits of its own softmax, which `learned` never uses."""
     glyphs = keras.Input((SIDE, SIDE, 1))
     # Unpadded convolutions spend nothing on the frame's black margin.
     x = convolution(glyphs, 32, 5, 2, "valid")
@@ -59,8 +59,14 @@ def build(steps: int) -> tuple[keras.Model, keras.Model]:
 
     # With weights of unit length a label can only grow surer by gathering its digits, as KNN needs.
     likeness = layers.Dense(ANSWERS, use_bias=False, kernel_constraint=keras.constraints.UnitNorm())(features)
+    return glyphs, features, layers.Rescaling(10)(likeness)
+
+
+def build(steps: int) -> tuple[keras.Model, keras.Model]:
+    """The network, and the same with the heads that it is trained through, compiled for so many steps."""
+    glyphs, features, logits = design()
     style = layers.Dense(STYLE_COMPONENTS, kernel_constraint=keras.constraints.MaxNorm(2))(features)
-    trainee = keras.Model(glyphs, (layers.Rescaling(10)(likeness), style))
+    trainee = keras.Model(glyphs, (logits, style))
     trainee.compile(
         optimiser(steps, 0.004, 0.05),
         (keras.losses.SparseCategoricalCrossentropy(from_logits=True), "mean_squared_error"),

@@ -1,12 +1,16 @@
 """The training digits as points in a plane."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 
 import numpy as np
 
-from model.glyphs.digits import ANSWERS, public_labels
+from model.glyphs.digits import ANSWERS, Digits, Origin, public_labels
+from model.lab import tsne
+from model.lab.evaluate import NO_INK, Evaluation
+from model.method.neighbours import Index
 from model.method.space import Space
 from model.progress import Progress, silent
 
@@ -19,15 +23,14 @@ COVER = 0.4
 class Method(StrEnum):
     PCA = "PCA"
     LDA = "LDA"
+    TSNE = "t-SNE"
 
 
 @dataclass(frozen=True, eq=False)
 class DigitMap:
-    """Two axes through the space, and every training digit's place on them."""
+    """The places of the training digits, or of a sample of them."""
 
     space: Space
-    directions: np.ndarray
-    """(2, d) the axes, among the features."""
     rows: np.ndarray
     """(n,) which training digit each point is. Shuffled, so that no label is always painted on top."""
     points: np.ndarray
@@ -36,29 +39,58 @@ class DigitMap:
     """(n,)"""
     centres: dict[int, np.ndarray]
     """The middle of each label's cloud."""
+    locate: Callable[[np.ndarray], np.ndarray]
+    """(n, d) features → (n, 2) places."""
 
     @classmethod
-    def of(cls, space: Space, method: Method, x: int, y: int, progress: Progress = silent) -> "DigitMap":
-        """The map on the `method`'s axes `x` and `y`, counted from 0."""
+    def of(
+        cls,
+        space: Space,
+        method: Method,
+        x: int,
+        y: int,
+        most: int | None = None,
+        progress: Progress = silent,
+    ) -> "DigitMap":
+        """On the `method`'s axes `x` and `y`, counted from 0: PCA's or LDA's, of all the training digits."""
         count = space.pca.count_for(LDA_COMPONENTS if method is Method.LDA else max(x, y) + 1)
         if method is Method.LDA:
             scores = space.pca.project(space.features, count, progress)
             axes = discriminants(scores, space.digits.labels)[:, [x, y]]
         else:
             axes = np.eye(count)[:, [x, y]]
-        directions = (axes.T @ space.pca.components[:count]).astype(np.float32)
-        rows = np.random.default_rng(0).permutation(len(space.digits))
-        places = replace(space.pca, components=directions).project(space.features, 2, progress)[rows]
+        plane = replace(space.pca, components=(axes.T @ space.pca.components[:count]).astype(np.float32))
+        rows = _sample(space, most)
+        places = plane.project(space.features, 2, progress)[rows]
+        return cls._at(space, rows, places, partial(plane.project, count=2))
+
+    @classmethod
+    def by_tsne(
+        cls, space: Space, components: float, most: int | None = None, progress: Progress = silent
+    ) -> "DigitMap":
+        """From the distances that KNN measures, on this many components."""
+        project = partial(space.pca.project, count=space.pca.count_for(components))
+        rows = _sample(space, min(most or tsne.MAX_DIGITS, tsne.MAX_DIGITS))
+        scores = project(space.features[rows])
+        index, places = Index(scores), tsne.embed(scores, progress)
+        return cls._at(
+            space, rows, places, lambda features: tsne.place_among(index, places, project(features))
+        )
+
+    @classmethod
+    def _at(
+        cls, space: Space, rows: np.ndarray, places: np.ndarray, locate: Callable[[np.ndarray], np.ndarray]
+    ) -> "DigitMap":
         labels = space.digits.labels[rows]
         centres = {int(label): np.median(places[labels == label], 0) for label in np.unique(labels)}
-        return cls(space, directions, rows, np.ascontiguousarray(places.T), labels, centres)
+        return cls(space, rows, np.ascontiguousarray(places.T), labels, centres, locate)
 
     def place(self, glyphs: np.ndarray) -> np.ndarray:
         """(n, 2) where (n, 28, 28) glyphs lie."""
-        return (self.space.extract(glyphs) - self.space.pca.mean) @ self.directions.T
+        return self.locate(self.space.extract(glyphs))
 
     def table(self) -> Iterator[Sequence[object]]:
-        """A header, then a row for each training digit, in their own order."""
+        """A header, then a row for each point, in the training digits' own order."""
         yield "index", "label", "x", "y"
         order = self.rows.argsort()
         for start in range(0, len(order), 1000):
@@ -68,10 +100,42 @@ class DigitMap:
             yield from zip(self.rows[some].tolist(), labels, *places, strict=True)
 
 
+@dataclass(frozen=True, eq=False)
+class Highlight:
+    """Digits that are laid over a map, as a drawing is."""
+
+    digits: Digits
+    points: np.ndarray
+    """(2, n)"""
+    answers: np.ndarray | None = None
+    """(n,) what they were misread as."""
+
+    @classmethod
+    def of(cls, plane: DigitMap, digits: Digits, answers: np.ndarray | None = None) -> "Highlight":
+        places = plane.place(digits.glyphs) if digits else np.zeros((0, 2))
+        return cls(digits, np.ascontiguousarray(places.T), answers)
+
+    @classmethod
+    def misread(cls, plane: DigitMap, result: Evaluation) -> "Highlight":
+        wrong = (result.answers != result.digits.labels) & (result.answers != NO_INK)
+        return cls.of(plane, result.digits[wrong], result.answers[wrong])
+
+    def caption(self, point: int) -> str:
+        label = self.digits.labels[point]
+        return f"{label} · taught" if self.answers is None else f"{label} → {self.answers[point]}"
+
+
+def _sample(space: Space, most: int | None) -> np.ndarray:
+    """Seeded. Taught digits are painted last, but are no part of a sample, where they would be too many."""
+    taught = space.digits.origins == Origin.TAUGHT
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(~taught))
+    return rows[:most] if most and most < len(taught) else np.append(rows, np.flatnonzero(taught))
+
+
 def axis_count(space: Space, method: Method) -> int:
     """How many axes there are to choose from: LDA has one fewer than there are labels."""
     count = len(space.pca.components)
-    if method is Method.PCA:
+    if method is not Method.LDA:
         return count
     return max(min(count, int(np.count_nonzero(np.bincount(space.digits.labels))) - 1), 1)
 

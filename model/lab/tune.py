@@ -28,7 +28,7 @@ FIRST_SIFTING, SIFTING_ROWS, SIFTING_COUNTS = 20, 15_000, 4
 class Grid:
     """What to try, and how the digits are dealt into folds."""
 
-    ks: Sequence[int] = range(2, 13)
+    ks: Sequence[int] = range(1, 13)
     components: Sequence[float] = range(5, 81, 5)
     folds: int = 5
     seed: int = 0
@@ -61,11 +61,25 @@ class Tuning:
 
     @property
     def heat(self) -> np.ndarray:
-        """(ks, components) 0 to 1, by rank: on a linear scale, the worst column would flatten the rest."""
-        accuracy = self.accuracy.round(12)
-        scores = np.sort(accuracy[np.isfinite(accuracy)])
-        ranks = np.searchsorted(scores, accuracy, side="right") / len(scores)
-        return np.where(np.isfinite(accuracy), ranks, np.nan)
+        """(ks, components) each cell's place on the colour scale: 0 for the worst, 1 for the best.
+
+        Each halving of the error is an equal step: on a linear scale the worst column flattens the rest.
+        """
+        worst, best = self._ends
+        return (self._log_errors - worst) / (best - worst) if best < worst else self.accuracy * 0 + 1
+
+    def scale(self, steps: int) -> np.ndarray:
+        """(steps,) the accuracies at even steps of `heat`, from 0 to 1."""
+        return (1 + 0.5 / self.count - np.exp(np.linspace(*self._ends, steps))).clip(0, 1)
+
+    @property
+    def _log_errors(self) -> np.ndarray:
+        # With half an error added, a perfect score has a place too.
+        return np.log(1 - self.accuracy.round(12) + 0.5 / self.count)
+
+    @property
+    def _ends(self) -> tuple[float, float]:
+        return float(np.nanmax(self._log_errors)), float(np.nanmin(self._log_errors))
 
     @property
     def unscored(self) -> str:
