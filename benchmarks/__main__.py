@@ -13,7 +13,18 @@ from benchmarks.processes import new_user
 from model.storage.files import ROOT
 
 # Each is a module here with a `main()`.
-SECTIONS = ["accuracy", "photos", "documents", "kaggle", "search", "launch", "window", "tune", "commands", "scale"]
+SECTIONS = [
+    "accuracy",
+    "photos",
+    "documents",
+    "kaggle",
+    "search",
+    "launch",
+    "window",
+    "tune",
+    "commands",
+    "scale",
+]
 
 
 @click.command()
