@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPixmap, QR
 
 from gui.images import glyph_image, signed_image
 from gui.painting import LEFT, RIGHT, Painted, fill, painting_on, tile, write
-from gui.theme import Colours, font
+from gui.theme import Colours, colours, font
 from gui.widgets import Card, explain
 from model.presets import Preset
 
@@ -78,7 +78,7 @@ class EigenGrid(Painted):
         )
 
     def _lay_out(self) -> None:
-        columns = max(min(self.width() // 74, 3), self.width() // 110)
+        columns = max(min(int(self.width() / colours().text_size) // 74, 3), self.width() // 110, 2)
         side = (self.width() + GAP) // columns - GAP
         room, below = self.height() - LEGEND, 2 * LINE + GAP
         rows = max(round(room / (side + below)), 1)
@@ -89,7 +89,9 @@ class EigenGrid(Painted):
             QRectF(n % columns * across, n // columns * (room // rows), side, side) for n in range(count)
         ]
         lines = [QRectF(cell.left(), cell.bottom() + LINE + 1, side, LINE - 2) for cell in self._cells[1:]]
-        self._score_lines = [(line, line.adjusted(0, 4, -36, -4).toRect()) for line in lines]
+        self._score_lines = [
+            (line, line.adjusted(0, 4, -36 * colours().text_size, -4).toRect()) for line in lines
+        ]
         self._scores_region = QRegion()
         for line in lines:
             self._scores_region += QRegion(0, round(line.top()), self.width(), LINE)
@@ -116,7 +118,7 @@ class EigenGrid(Painted):
 
     def _paint_legend(self, painter: QPainter, look: Colours) -> None:
         line = QRectF(0, self.height() - LINE, self.width(), LINE)
-        bar = line.adjusted(56, 5, -56, -5)
+        bar = line.adjusted(56 * look.text_size, 5, -56 * look.text_size, -5)
         gradient = QLinearGradient(bar.topLeft(), bar.topRight())
         for stop, colour in enumerate(look.diverging):
             gradient.setColorAt(stop / (len(look.diverging) - 1), QColor(colour))

@@ -42,7 +42,10 @@ class RowForm:
         self._lower = self._upper.translated(0, 17)
         # Where there is no room for the bar, it has no height.
         self._bar = QRectF(
-            self._lower.right() - 36, self._lower.top() + 7, 36, 4 * (self._lower.width() > 124)
+            self._lower.right() - 36,
+            self._lower.top() + 7,
+            36,
+            4 * (self._lower.width() > 124 * look.text_size),
         )
         self._blanks: dict[object, QPixmap] = {}
         self._images: dict[bytes, QImage] = {}

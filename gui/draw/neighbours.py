@@ -13,7 +13,7 @@ from gui.draw.assessment import no_vote
 from gui.draw.neighbour_row import origin_of, row_form
 from gui.labels import LABELS, winner_of
 from gui.painting import Painted, outline
-from gui.theme import Colours, font
+from gui.theme import Colours, colours, font
 from gui.widgets import Card, explain
 from model.presets import Preset
 
@@ -55,9 +55,8 @@ class NeighbourList(Painted):
         self.update()
 
     def row(self, rank: int) -> QRectF:
-        height = max(
-            min(self.height() // self._count, self.width() - TEXT_WIDTH, ROW_HEIGHTS[1]), ROW_HEIGHTS[0]
-        )
+        beside_text = self.width() - round(TEXT_WIDTH * colours().text_size)
+        height = max(min(self.height() // self._count, beside_text, ROW_HEIGHTS[1]), ROW_HEIGHTS[0])
         return QRectF(0, rank * height, self.width(), height)
 
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
