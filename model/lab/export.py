@@ -31,5 +31,5 @@ def export_model(recognizer: Recognizer, test: Digits, path: Path, progress: Pro
         "test_answers": public_labels(result.answers),
     }
     with saving(path) as file:
-        np.savez(file, allow_pickle=False, **arrays)
+        np.savez(file, **arrays)  # type: ignore[arg-type]
     return result.count

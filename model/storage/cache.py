@@ -30,7 +30,8 @@ def cached(kind: str, key: Iterable[str | bytes | np.ndarray], make: Callable[[]
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_write(path, durable=False) as file:
-            np.savez(file, allow_pickle=False, _names=list(arrays), **arrays)
+            # Before NumPy 2.2, `allow_pickle` would be saved as one more array. Loading refuses pickles.
+            np.savez(file, _names=list(arrays), **arrays)  # type: ignore[arg-type]
         _prune()
     return arrays
 
@@ -51,7 +52,8 @@ def _code() -> str:
     """Stands for all that shapes an entry besides its key, with no version number to keep in step."""
     sources = [
         *sorted((ROOT / "model").rglob("*.py")),
-        *sorted([*RESOURCES.glob("*.toml"), *RESOURCES.glob("*.onnx")]),
+        *sorted(RESOURCES.glob("*.toml")),
+        RESOURCES / "features.onnx",
     ]
     return digest(path.read_bytes() for path in sources)
 

@@ -11,8 +11,9 @@ from model.training import train
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(own_folders, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path))
     return cache.FOLDERS.user_cache_path
 
 
@@ -54,6 +55,7 @@ def test_a_damaged_cache_is_rebuilt(digits, folder):
 
 
 def test_a_cache_that_cannot_be_written_does_no_harm(digits, folder):
+    folder.parent.mkdir(exist_ok=True)
     folder.write_text("a file where the folder should be")
     assert len(train(CLASSIC, digits).digits) == 300
 
