@@ -68,10 +68,10 @@ def add(labels: dict[str, int]) -> Change:
     change = Change([], [])
     with _transaction() as database:
         for ink, label in labels.items():
-            checksum = _checksum(ink)
-            known = database.execute("SELECT * FROM digits WHERE sha256 = ?", [checksum]).fetchone()
+            sha256 = checksum(ink)
+            known = database.execute("SELECT * FROM digits WHERE sha256 = ?", [sha256]).fetchone()
             if not known:
-                new = database.execute("INSERT INTO digits VALUES (NULL, ?, ?, ?)", [label, checksum, ink])
+                new = database.execute("INSERT INTO digits VALUES (NULL, ?, ?, ?)", [label, sha256, ink])
                 change.added.append(new.lastrowid or 0)
             elif (row := Row(*known)).label != label:
                 database.execute("UPDATE digits SET label = ? WHERE id = ?", [label, row.id])
@@ -99,7 +99,7 @@ def undo(change: Change) -> Change:
     return Change([row.id for row in change.before if row.id not in now], list(now.values()))
 
 
-def _checksum(ink: str) -> str:
+def checksum(ink: str) -> str:
     return hashlib.sha256(ink.encode()).hexdigest()
 
 
@@ -144,6 +144,8 @@ def _connection() -> Iterator[sqlite3.Connection]:
     try:
         path().parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path(), WAIT_SECONDS, isolation_level=None)) as database:
+            # Not every SQLite wipes what is deleted, and a deleted digit is the user's handwriting.
+            database.execute("PRAGMA secure_delete = ON")
             yield database
     except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
         if isinstance(error, OSError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
@@ -163,7 +165,7 @@ def _is_new(database: sqlite3.Connection) -> bool:
         return True
     if version != VERSION or database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise sqlite3.DatabaseError("the database is malformed")
-    for number, label, checksum, ink in database.execute("SELECT * FROM digits"):
-        if label not in range(10) or _checksum(str(ink)) != checksum:
+    for number, label, sha256, ink in database.execute("SELECT * FROM digits"):
+        if label not in range(10) or checksum(str(ink)) != sha256:
             raise sqlite3.DatabaseError(f"digit {number} is not as it was stored")
     return False
