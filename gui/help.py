@@ -1,9 +1,8 @@
 """What the Help menu says."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QLabel, QVBoxLayout, QWidget
 
-from gui.theme import colours
 from model import __version__
 from model.presets import Preset
 
@@ -47,17 +46,14 @@ def show_glossary(window: QWidget) -> None:
         dialog.setObjectName("glossary")
         dialog.setWindowTitle("Glossary")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        text = QTextBrowser(dialog)
-        text.setFrameShape(QTextBrowser.Shape.NoFrame)
-        text.setAccessibleName("Glossary")
-        rows = "".join(
-            f"<tr><td nowrap><b>{term}</b></td><td>{meaning}</td></tr>" for term, meaning in GLOSSARY.items()
+        rows = (
+            f"<tr><td><b>{term}</b>&nbsp;</td><td>{meaning}</td></tr>" for term, meaning in GLOSSARY.items()
         )
-        text.setHtml(f'<table cellpadding="3">{rows}</table>')
-        QVBoxLayout(dialog).addWidget(text)
-        text.document().setTextWidth(760 * colours().text_size)
-        whole = text.document().size().toSize().grownBy(dialog.contentsMargins() + 20)
-        dialog.resize(whole.boundedTo(window.screen().availableSize() * 0.95))
+        text = QLabel(f'<table cellpadding="2">{"".join(rows)}</table>')
+        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        column = QVBoxLayout(dialog)
+        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
+        column.addWidget(text)
     dialog.show()
     dialog.raise_()
 

@@ -25,7 +25,7 @@ from model.lab.curves import (
     table,
     trace,
 )
-from model.presets import CLASSIC, LESSON, Preset, Settings
+from model.presets import CLASSIC, LESSON, FeatureKind, Preset, Settings
 from model.progress import Progress, step
 from model.training import train
 
@@ -61,12 +61,25 @@ class CurvesPage(Page):
         self.against.currentIndexChanged.connect(self.sync)
         self.lines.chosen.connect(self._apply)
         session.settings_changed.connect(self._mark)
-        session.training_data_changed.connect(self._start_afresh)
+        self._data: DataSet | None = None
+        self._in_use: FeatureKind | None = None
         self._start_afresh()
+        self.sync()
 
     @property
     def quantity(self) -> Quantity:
         return list(QUANTITIES.values())[self.against.currentIndex()]
+
+    def sync(self) -> None:
+        session = self.session
+        if session.training_data is not self._data:
+            self._start_afresh()
+        if (in_use := session.settings.preset.on(self._data is not None).features) is not self._in_use:
+            self._in_use = in_use
+            box = next(box for preset, box in self.presets.items() if preset.features is in_use)
+            with QSignalBlocker(box):
+                box.setChecked(box.isEnabled())
+        super().sync()
 
     def inputs(self) -> object:
         return self._keys(), self.session.training_data, self.space is None
@@ -120,20 +133,14 @@ class CurvesPage(Page):
 
     def _start_afresh(self) -> None:
         """With `classic` and the preset in use, so that new data never starts minutes of Keras unasked."""
-        own = self.session.training_data is not None
+        self._data, self._in_use = self.session.training_data, None
         self._known.clear()
         for preset, box in self.presets.items():
-            slow = own and preset.learns_features
+            slow = self._data is not None and preset.learns_features
             box.setEnabled(has_keras() or not slow)
-            network = (
-                "On your data this first trains a network, for minutes." if has_keras() else KERAS_ABSENT
-            )
-            explain(box, f"{preset.words.summary.capitalize().partition(';')[0]}. {network * slow}")
+            explain(box, KERAS_ABSENT if not box.isEnabled() else f"{preset}: {preset.words.summary}.")
             with QSignalBlocker(box):
-                box.setChecked(
-                    preset is CLASSIC or preset.features is self.session.settings.preset.on(own).features
-                )
-        self.sync()
+                box.setChecked(preset is CLASSIC)
 
     def _add(self, key: Key, curves: list[Curve]) -> None:
         self._known[key] = curves

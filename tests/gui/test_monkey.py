@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
 from gui.draw.content import Sample
+from gui.lab.pages import PAGES
 from gui.session import DataSet
 from gui.tasks import Task, stop_tasks
 from model.checking.sources import picture_of, read_framed
@@ -80,7 +81,7 @@ def moves_for(window, chance, picture, train, test):
 def assert_nothing_stale(window):
     page, session = window.draw, window.session
     page.canvas.lift()
-    for task in window.tabs.widget(window.tabs.count() - 1).findChildren(Task):
+    for task in window.tabs.widget(1 + PAGES.index("Compare")).findChildren(Task):
         task.cancel()
     for strip in window.controls.strip, window.check and window.check.strip:
         if strip and not strip.retry.isHidden():

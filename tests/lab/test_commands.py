@@ -82,7 +82,7 @@ def test_compare_without_keras_prints_the_rest(eigendigit, small_data, child_run
     report = json.loads(eigendigit(*arguments, "--json").stdout)
     assert result.returncode == 0
     assert "Keras is not part of" in result.stderr
-    assert [score["model"] for score in report["models"]] == ["KNN on pixels", "classic", "default"]
+    assert [score["model"] for score in report["models"]] == ["KNN on pixels", "classic", "directions"]
     with (tmp_path / "out.csv").open() as file:
         for score, row in zip(report["models"], csv.DictReader(file), strict=True):
             assert f"{score['errors'] / 200:.2%}" in result.stdout

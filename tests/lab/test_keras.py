@@ -71,6 +71,7 @@ def test_cancel_ends_the_process_in_mid_training(monkeypatch, mnist_test):
             raise Cancelled
 
     data = {"glyphs": mnist_test.glyphs[:200], "labels": mnist_test.labels[:200], "epochs": 10_000}
+    data |= {"validation_glyphs": data["glyphs"], "validation_labels": data["labels"]}
     with pytest.raises(Cancelled):
         keras_process.run_keras("softmax", cancel_once_training, test=mnist_test.glyphs[:1], **data)
     assert children[0].poll() is not None

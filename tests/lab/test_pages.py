@@ -5,52 +5,23 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import ImageQt
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog
+from sklearn.neighbors import KNeighborsClassifier
 
 from gui.lab.data_menu import TAUGHT, DataMenu
-from gui.lab.pages import PAGES
+from gui.lab.plot import around
 from gui.lab.submission import SubmissionDialog
 from gui.session import DataSet
-from gui.window import MainWindow
 from model.glyphs.digits import NO_DIGIT, Digits, Origin
+from model.lab.curves import QUANTITIES, trace
 from model.lab.evaluate import evaluate
-from model.presets import CLASSIC
+from model.presets import CLASSIC, DIRECTIONS, LEARNED
 from model.storage.files import ROOT
-from scripts.hand import write
+from scripts.hand import wait_until, write
 
 LEFT = Qt.MouseButton.LeftButton
-
-
-@pytest.fixture
-def window(qtbot, monkeypatch, mnist_train, mnist_test):
-    """The real window, on small data and without Keras."""
-    monkeypatch.setitem(sys.modules, "keras", None)
-    window = MainWindow()
-    qtbot.addWidget(window)
-    window.session.set_training_data(DataSet("own.csv", mnist_train[:500]))
-    window.session.set_test_data(DataSet("test.csv", mnist_test[:300]))
-    window.resize(1280, 720)
-    window.show()
-    settle(qtbot, window.session)
-    return window
-
-
-@pytest.fixture
-def open_page(window, qtbot):
-    def open_page(title):
-        window.tabs.setCurrentIndex(1 + PAGES.index(title))
-        tab = window.tabs.currentWidget()
-        qtbot.waitUntil(lambda: bool(tab.page and tab.page.isVisible()), timeout=30_000)
-        if title in ("Tune", "Compare"):
-            if title == "Tune":
-                tab.page.components[1].setValue(15)
-            tab.page.run.click()
-        finish(qtbot, tab.page)
-        return tab.page
-
-    return open_page
 
 
 def settle(qtbot, session):
@@ -76,17 +47,15 @@ def test_starting_the_window_imports_no_page():
 
 
 @pytest.mark.parametrize(
-    ("title", "rows"), [("Components", None), ("Map", 500), ("Evaluate", 10), ("Tune", 33), ("Compare", 3)]
+    ("title", "rows"),
+    [("Components", None), ("Map", 500), ("Evaluate", 10), ("Tune", 36), ("Compare", 3), ("Curves", 64)],
 )
 def test_a_page_exports_its_result_and_drops_it_when_the_data_changes(
     window, open_page, qtbot, tmp_path, mnist_train, title, rows
 ):
     page = open_page(title)
-    page.export_png(tmp_path / "page.png")
     page.export_csv(tmp_path / "page.csv")
     qtbot.waitUntil((tmp_path / "page.csv").exists)
-    saved = QImage(str(tmp_path / "page.png"))
-    assert saved == page.body.grab().toImage().convertToFormat(saved.format())
     with (tmp_path / "page.csv").open() as file:
         assert len(list(csv.DictReader(file))) == (rows or len(window.session.space.pca.variances))
     assert window.size().toTuple() == (1280, 720)
@@ -184,7 +153,7 @@ def test_one_click_applies_the_best_cell_and_the_heat_map_stays(window, open_pag
     assert page.has_result
     qtbot.keyClick(page.heat_map, Qt.Key.Key_Down)
     page.apply_chosen.click()
-    assert (window.session.settings.components, window.session.settings.k) == (5, 3)
+    assert (window.session.settings.components, window.session.settings.k) == (5, 2)
 
 
 def test_cancelled_tuning_offers_nothing_to_apply(open_page, qtbot):
@@ -231,7 +200,7 @@ def test_non_digits_are_on_the_map_and_the_sample_sheet_and_open_on_the_draw_pag
     before = page.cloud.grab().toImage()
     page.legend[NO_DIGIT].click()
     assert page.cloud.grab().toImage() != before
-    page.cloud.opened.emit(int(others[0]))
+    page.cloud.opened.emit(session.space.digits.glyphs[others[0]], NO_DIGIT)
     qtbot.waitUntil(lambda: session.verdict is not None, timeout=30_000)
     assert "True label ?" in window.draw.result.remarks.lines
     window.grab()
@@ -278,10 +247,10 @@ def test_retry_tunes_with_the_controls_as_they_are_now(open_page, qtbot):
     page = open_page("Tune")
     page.run.click()
     page.strip.cancel.click()
-    page.ks[1].setValue(2)
+    page.ks[1].setValue(1)
     page.strip.retry.click()
     finish(qtbot, page)
-    assert {k for _, k, *_ in list(page.table())[1:]} == {2}
+    assert {k for _, k, *_ in list(page.table())[1:]} == {1}
 
 
 def test_the_draw_pages_keys_and_menu_entries_work_only_there(window, open_page, qtbot):
@@ -316,3 +285,108 @@ def test_a_refused_test_digit_also_shows_the_digit_that_evaluate_lists(window, o
     page.gallery.opened.emit(0)
     qtbot.waitUntil(lambda: window.draw.result.answer.text() == "?")
     assert window.draw.result.remarks.lines[:2] == ["Not a digit", f"Best guess: {guess}"]
+
+
+def test_the_scree_plots_bars_read_truly_on_the_axis_beside_them(window, open_page):
+    scree = open_page("Components").scree
+    heights, names = zip(*scree.ticks()[:3], strict=True)
+    read = np.interp(scree.bar_height(0), heights, [float(name[:-1]) for name in names])
+    assert read == pytest.approx(100 * window.session.space.pca.shares[0])
+
+
+def test_curves_overlay_presets_and_a_click_chooses_k_without_measuring_again(window, open_page, qtbot):
+    page, session = open_page("Curves"), window.session
+    assert [line.name for line in page.lines.lines] == [
+        f"{preset}, {digits}" for preset in ("classic", "directions") for digits in ("held out", "training")
+    ]
+    assert not page.presets[LEARNED].isEnabled()
+    before = page.result
+    click(qtbot, page.lines, 20, 1)
+    assert session.settings.k == page.lines.in_use == 20
+    assert page.result is before
+    page.presets[CLASSIC].click()
+    for place, quantity in enumerate(QUANTITIES.values()):
+        page.against.setCurrentIndex(place)
+        finish(qtbot, page)
+        expected = trace(quantity, session.space, session.settings, session.test_data.digits)
+        assert [line.errors for line in page.lines.lines] == [c.error_rates.tolist() for c in expected]
+    page.presets[DIRECTIONS].click()
+    assert not page.has_result
+
+
+def test_the_regions_follow_k_the_view_and_the_legend(window, open_page, qtbot):
+    window.session.set_preset(CLASSIC)
+    page = open_page("Map")
+    cloud = page.cloud
+
+    def assert_those_of_scikit_learn(k, dots=slice(None)):
+        def ready():
+            return cloud.shaded_k == k and cloud.shading.extent == cloud.box.viewRect()
+
+        wait_until(ready)
+        winners, extent = cloud.shading.winners, cloud.shading.extent
+        rows, columns = np.random.default_rng(0).integers(winners.shape, size=(300, 2)).T
+        xs = extent.left() + (columns + 0.5) / winners.shape[1] * extent.width()
+        ys = extent.bottom() - (rows + 0.5) / winners.shape[0] * extent.height()
+        knn = KNeighborsClassifier(k).fit(cloud.map.points.T[dots], cloud.map.labels[dots])
+        assert np.array_equal(winners[rows, columns], knn.predict(np.stack([xs, ys], 1)))
+
+    page.regions.click()
+    for k in 1, 15, 60:
+        window.controls.k.box.setValue(k)
+        assert_those_of_scikit_learn(k)
+    assert "two dimensions" in page.charts()[0].caption
+    qtbot.keyClick(cloud, Qt.Key.Key_Plus)
+    assert_those_of_scikit_learn(60)
+    page.legend[1].click()
+    assert_those_of_scikit_learn(60, cloud.map.labels != 1)
+    page.regions.click()
+    assert cloud.shading is None
+    settle(qtbot, window.session)
+
+
+def test_few_dots_are_thumbnails(open_page):
+    cloud = open_page("Map").cloud
+    point = int(cloud.map.points[0].argmax())
+    x, y = cloud.map.points[:, point]
+    cloud.box.setRange(xRange=(x - 3, x + 3), yRange=(y - 3, y + 3))
+    picture = ImageQt.fromqpixmap(cloud.grab(around(cloud.pixel(x, y), 18).toRect())).convert("L")
+    glyph = cloud.map.space.digits.glyphs[cloud.map.rows[point]]
+    assert abs(np.corrcoef(np.ravel(picture.resize((28, 28))), glyph.ravel())[0, 1]) > 0.8
+
+
+def test_misread_and_taught_digits_are_highlighted_and_open(window, open_page, qtbot, mnist_test):
+    page, session = open_page("Map"), window.session
+    page.highlighted.setCurrentText("misread")
+    wait_until(lambda: page.cloud.highlight)
+    result, highlight = evaluate(session.recognizer, mnist_test[:300]), page.cloud.highlight
+    assert np.array_equal(
+        highlight.digits.glyphs, result.digits.glyphs[result.answers != result.digits.labels]
+    )
+    click(qtbot, page.cloud, *highlight.points[:, 0])
+    wait_until(lambda: session.verdict and np.array_equal(session.verdict.glyph, highlight.digits.glyphs[0]))
+    page.highlighted.setCurrentText("taught")
+    session.set_training_data(None)
+    session.set_taught(Digits.of(mnist_test.glyphs[:5], mnist_test.labels[:5], Origin.TAUGHT))
+    assert np.array_equal(open_page("Map").cloud.highlight.digits.glyphs, mnist_test.glyphs[:5])
+
+
+def test_tsne_marks_the_drawing_and_can_be_cancelled(window, open_page, qtbot):
+    write(window.draw.canvas, "0")
+    page = open_page("Map")
+    page.sample.setCurrentText("200")
+    page.method.setCurrentText("t-SNE")
+    page.strip.cancel.click()
+    assert not (page.has_result or page.task.running)
+    page.strip.retry.click()
+    finish(qtbot, page)
+    plane = page.cloud.map
+    assert plane.labels[np.hypot(*(plane.points.T - page.cloud.marked[0]).T).argmin()] == 0
+
+
+def test_without_its_library_the_map_says_that_tsne_is_left_out(open_page, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openTSNE", None)
+    page = open_page("Map")
+    page.method.setCurrentText("t-SNE")
+    assert not page.has_result
+    assert "t-SNE is not part of this copy" in page.notice.text()

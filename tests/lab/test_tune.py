@@ -7,7 +7,7 @@ from sklearn.pipeline import Pipeline
 
 from model.errors import InputError
 from model.glyphs.digits import Digits, Origin
-from model.lab.tune import Grid, stratified_folds, tune
+from model.lab.tune import Grid, Tuning, stratified_folds, tune
 from model.presets import CLASSIC, DIRECTIONS
 from model.recognizer import Recognizer
 from model.training import train
@@ -83,3 +83,13 @@ def test_five_identical_digits_are_enough(preset, mnist_train):
 def test_too_few_digits_for_the_folds_says_why(mnist_train):
     with pytest.raises(InputError, match="5 folds need at least 5 digits with the same label"):
         tune(train(CLASSIC, mnist_train[:8]), Grid())
+
+
+def test_colour_goes_by_value_and_the_scale_reads_it_back():
+    tuning = Tuning(
+        CLASSIC, Grid([1], [5, 10, 15, 20, 25]), 1000, 0, np.array([[[0.65, 0.92, 0.97, 0.971, 1]]])
+    )
+    heat = tuning.heat[0]
+    assert heat[1] - heat[0] > 20 * (heat[3] - heat[2])
+    read = np.interp(heat, np.linspace(0, 1, 500), tuning.scale(500))
+    assert read == pytest.approx(tuning.accuracy[0], abs=1e-4)
