@@ -153,11 +153,15 @@ def measure(window: MainWindow) -> None:
     )
 
 
-def main() -> None:
+def on_a_virtual_screen(module: str) -> None:
     """In a process of its own, as a new user, on a virtual screen: the pixels really go to an X server."""
-    command = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", sys.executable, "-m", "benchmarks.window"]
+    command = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", sys.executable, "-m", module]
     with new_user() as environment:
         subprocess.run(command, cwd=ROOT, env={**environment, "QT_QPA_PLATFORM": "xcb"}, check=True)
+
+
+def main() -> None:
+    on_a_virtual_screen("benchmarks.window")
 
 
 if __name__ == "__main__":

@@ -44,6 +44,6 @@ def mark_sheet(seed: int, pupils: int = 9) -> Image.Image:
 
 
 def save_mark_sheets(path: Path, count: int, pupils: int = 9) -> None:
-    """As one PDF, which is drawn at about the size of its pictures."""
-    first, *rest = (mark_sheet(seed, pupils) for seed in range(count))
-    first.save(path, save_all=True, append_images=rest, resolution=150, quality=90)
+    """As one PDF."""
+    for seed in range(count):
+        mark_sheet(seed, pupils).save(path, append=seed > 0, resolution=150, quality=90)

@@ -34,7 +34,6 @@ class CellEditor(QLineEdit):
         self.setAccessibleName("Correction")
         self.setProperty("role", "cell")
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setFont(font(TYPE_SIZE))
         self.setAcceptDrops(False)
         self.overtyping = False
         """Whether it was opened by typing. Left and Right then leave the cell."""
@@ -132,6 +131,7 @@ class CellTable(QTableView):
             return
         self._editing = self._page, cell[1]
         self.scrollTo(self.currentIndex())
+        self.editor.setFont(font(TYPE_SIZE))
         self.editor.setText(cell[1].text if text is None else text)
         self.editor.overtyping = text is not None
         self._place_editor()

@@ -59,11 +59,7 @@ class Checker(QObject):
         if entry is None or len(typed) != len(entry.marks):
             return []
         pairs = ((marks[mark], text) for mark, text in zip(entry.marks, typed, strict=True))
-        return [
-            (mark, int(text))
-            for mark, text in pairs
-            if text in "0123456789" and (mark.text != text or mark.verdict.doubtful)
-        ]
+        return [(mark, int(text)) for mark, text in pairs if text in "0123456789" and mark.text != text]
 
     def add_pages(self, more: Stack) -> None:
         assert self.stack is not None
@@ -106,16 +102,12 @@ class Checker(QObject):
     def next_doubt(self, step: int = 1, words: bool | None = None) -> None:
         """Numbers come first. The words read as "?" get their turn once none is left."""
         assert self.stack is not None
-        words = not self.stack.left(False) if words is None else words
+        words = not self.stack.left(words=False) if words is None else words
         if found := self.stack.next_doubt(self.place, words, step):
             page, place = found
             self.turn_to(page, page.entries[place].box)
-        elif waiting := sum(page.waiting for page in self.stack.pages):
-            self._session.tell(f"Nothing more to check yet: {counted(waiting, 'page')} still to be read.")
-        elif self.stack.left(False) or self.stack.left(True):
-            self._session.tell(f"No doubtful {'word' if words else 'number'} is left.")
         else:
-            self._session.tell("Nothing doubtful is left.")
+            self._session.tell(_nothing_more(self.stack, words))
 
     def correct(self, page: StackPage, entry: Entry, text: str) -> None:
         """Give an entry a text. With its own, that accepts it."""
@@ -225,3 +217,15 @@ class Checker(QObject):
                 return nearest
         numbers = (place for place, each in entries.items() if each.marks and not each.word)
         return next(iter(self.page.doubts[False] or numbers), None) or next(iter(entries), None)
+
+
+def _nothing_more(stack: Stack, words: bool) -> str:
+    if stack.waiting:
+        return f"Nothing more to check yet: {counted(stack.waiting, 'page')} still to be read."
+    if others := stack.left(not words):
+        done, rest = ("word", "number") if words else ("number", "word")
+        return f"No doubtful {done} is left. Next goes on to {counted(others, rest)}."
+    unread = sum(page.transcript.unread for page in stack.pages if page.transcript)
+    return "Nothing doubtful is left." + f" Something was left unread on {counted(unread, 'page')}." * bool(
+        unread
+    )

@@ -58,7 +58,7 @@ class Exporter(QObject):
         )
 
     def ask_to_export(self, stack: Stack, then: Deed | None = None) -> None:
-        waiting = sum(page.waiting for page in stack.pages)
+        waiting = stack.waiting
         if not any(page.entries and not page.waiting for page in stack.pages):
             self._session.tell(f"There is nothing to export{' yet' * bool(waiting)}.")
         elif waiting:

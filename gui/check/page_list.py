@@ -1,5 +1,6 @@
 """The list of a stack's pages, with what is left to do on each."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QStyledItemDelegate
 
 from gui.widgets import tooltip
@@ -10,6 +11,8 @@ class PageList(QComboBox):
     def __init__(self) -> None:
         super().__init__(maxVisibleItems=16, minimumContentsLength=8)
         self.setAccessibleName("Page")
+        # Or a correction typed after a click here would look for a page instead.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         # The usual one takes no padding from the style sheet.

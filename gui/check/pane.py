@@ -3,24 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QVBoxLayout, QWidget
 
 from gui.check.actions import CheckActions
-from gui.check.cell_table import CellTable
 from gui.check.checker import Checker
-from gui.check.close_up import CloseUp
 from gui.check.exporter import Exporter
 from gui.check.page_list import PageList
 from gui.check.page_view import PageView
 from gui.check.picture_view import ZOOM_STEP
+from gui.check.result_side import ResultSide
 from gui.draw.page import DrawPage
 from gui.draw.toolbar import Toolbar
 from gui.session import Session
 from gui.strip import TaskStrip
 from gui.teach.teacher import Teacher
-from gui.widgets import OneLine, WrappedLabel, button, counted, label, on_trigger, row
+from gui.widgets import WrappedLabel, button, counted, on_trigger, row
 from model.checking.stack import Stack, StackPage
 from model.checking.transcript import Entry
 
@@ -28,14 +27,15 @@ from model.checking.transcript import Entry
 class CheckPane(QWidget):
     def __init__(self, session: Session, teacher: Teacher, draw: DrawPage) -> None:
         super().__init__(draw)
-        self._session, self._draw = session, draw
+        self._draw = draw
         self.checker = checker = Checker(session, draw.history, draw.reader, teacher)
         self.exporter = Exporter(session, self)
         self.commands = CheckActions(self)
-        self.view, self.table, self.close_up = PageView(), CellTable(), CloseUp()
-        self.page_list = PageList()
+        self.view, self.page_list = PageView(), PageList()
+        self.result = ResultSide(checker, self.commands)
+        self.table = self.result.table
         self.strip = TaskStrip(checker.pages.task, "Reading", right=True, retry=checker.pages.resume)
-        self.left, self.hint, self.problem = label(role="title"), OneLine("hint"), WrappedLabel("warning")
+        self.problem = WrappedLabel("warning")
         self.box_menu = QMenu(self)
         self._seen: tuple[Stack, bool] | None = None
         """The stack on screen, and whether it has shown a reading yet."""
@@ -181,7 +181,7 @@ class CheckPane(QWidget):
         if not checker.shown:
             self.view.show_picture(None, 0)
             self.view.show_reading(None, None)
-            self.close_up.show_entry(None, 0, None)
+            self.result.close_up.show_entry(None, 0, None)
             self._seen = None
             return
         page, entry = checker.page, checker.entry
@@ -194,8 +194,7 @@ class CheckPane(QWidget):
         self.view.show_picture(checker.picture, page.turned)
         self.view.show_reading(reader.reading, reader.chosen)
         self.view.show_entries(page, entry)
-        self.close_up.show_entry(checker.picture, page.turned, entry)
-        self.table.show_page(page, checker.place, self._instead_of_cells(page))
+        self.result.show_page(page)
         self.page_list.show_current(page)
         self.problem.setText(page.problem)
         self.problem.setVisible(bool(page.problem))
@@ -207,67 +206,25 @@ class CheckPane(QWidget):
                 self._take_focus()
         self._enable()
 
-    def _instead_of_cells(self, page: StackPage) -> str:
-        if page.transcript is not None:
-            return "No numbers were found. Drag a box around one to add it."
-        return "" if page.problem else "Not read yet" if self._session.recognizer else "Waiting for the model"
-
     def _show_counts(self, changed: list[StackPage]) -> None:
         stack = self._stack
         self.page_list.show_pages(stack, changed)
-        numbers, words = stack.left(False), stack.left(True)
-        waiting, failed = sum(each.waiting for each in stack.pages), sum(bool(e.problem) for e in stack.pages)
-        if numbers or words:
-            self.left.setText(f"{numbers:,} left" if numbers else f"{counted(words, 'word')} left")
-        else:
-            self.left.setText("" if waiting else "None left")
+        self.result.count(stack)
+        words, failed = stack.left(words=True), sum(bool(page.problem) for page in stack.pages)
         said = [
-            f"{counted(numbers, 'doubtful number')}",
+            counted(stack.left(words=False), "doubtful number"),
             *[f"{counted(words, 'word')} read as ?"] * bool(words),
             *[f"{counted(failed, 'page')} can’t be read"] * bool(failed),
         ]
-        self.strip.rest(", ".join(said) if waiting < len(stack.pages) else "")
+        self.strip.rest(", ".join(said) if stack.waiting < len(stack.pages) else "")
 
     def _enable(self) -> None:
-        do, checker = self.commands, self.checker
-        on_screen = checker.shown and self.isVisibleTo(self.window())
-        do.menu.menuAction().setVisible(on_screen)
-        if not on_screen:
-            for each in do.all:
-                each.setEnabled(False)
-            return
-        page, pages, same = checker.page, self._stack.pages, len(checker.same_words())
-        read = page.transcript is not None
-        able = {
-            do.previous_page: page is not pages[0],
-            do.next_page: page is not pages[-1],
-            do.repeat: bool(same),
-            do.teach: bool(checker.lessons),
-            do.box: read and checker.picture is not None,
-            do.whole: page.markup.framing.region is not None,
-            do.all_whole: len(pages) > 1 and any(each.markup.framing.region for each in pages),
-            do.lines: read and (len(page.blocks) > 1 or not page.markup.framing.tables),
-            **dict.fromkeys((do.turn_left, do.turn_right), page.readable),
-            **dict.fromkeys((do.all_left, do.all_right), len(pages) > 1),
-        }
-        for each in do.all:
-            each.setEnabled(able.get(each, True))
-        do.box.setChecked(self.view.boxing)
-        do.lines.setChecked(not page.markup.framing.tables)
-        self._whole.setVisible(able[do.whole])
-        self.hint.setText(self._advice(same, able[do.teach]))
-
-    def _advice(self, same_words: int, teachable: bool) -> str:
-        def keys(action: QAction) -> str:
-            return action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)
-
-        if self.view.boxing:
-            return "Drag a box, or use the arrows and Shift, then Enter"
-        if same_words:
-            return f"{keys(self.commands.repeat)} fills it in on {counted(same_words + 1, 'page')}"
-        if teachable:
-            return f"{keys(self.commands.teach)} teaches this correction"
-        return "Type to correct, Enter to accept" if self.checker.entry else ""
+        on_screen = self.checker.shown and self.isVisibleTo(self.window())
+        self.commands.enable_for(self.checker, on_screen)
+        if on_screen:
+            self.commands.box.setChecked(self.view.boxing)
+            self._whole.setVisible(self.commands.whole.isEnabled())
+            self.result.advise(self.view.boxing)
 
     def _lay_out(self) -> None:
         do, shared = self.commands, self._draw.commands
@@ -282,21 +239,8 @@ class CheckPane(QWidget):
         self._picture_side = QVBoxLayout(picture_side := QWidget())
         self._picture_side.setContentsMargins(0, 0, 0, 0)
         self._picture_side.addWidget(self.view, 1)
-        onward = QVBoxLayout()
-        self.left.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        onward.addWidget(self.left, 1)
-        onward.addWidget(button("Next (F3)", do.next_doubt.trigger, tip=do.next_doubt.iconText()))
-        above = row(self.close_up)
-        above.setStretch(0, 1)
-        above.addLayout(onward)
-        result = QVBoxLayout(result_side := QWidget())
-        result.setContentsMargins(0, 6, 0, 0)
-        result.setSpacing(4)
-        result.addLayout(above)
-        result.addWidget(self.hint)
-        result.addWidget(self.table, 1)
         sides = QSplitter(childrenCollapsible=False, handleWidth=8)
-        for side in picture_side, result_side:
+        for side in picture_side, self.result:
             sides.addWidget(side)
         sides.setSizes([5200, 4800])
         self._whole = button("Whole page", do.whole.trigger, tip="Read all of this page again")
@@ -313,3 +257,4 @@ class CheckPane(QWidget):
         column.addWidget(self.problem)
         column.addWidget(sides, 1)
         column.addLayout(bottom)
+        self.setAccessibleName("Pages to check")

@@ -62,16 +62,7 @@ class StackReader(QObject):
         if stack is not self._stack:
             self.task.cancel()
             self._stack, self._stopped, self._near = stack, False, []
-        near = []
-        if stack is not None:
-            ahead = stack.onwards()[1:]
-            doubtful = next((page for page in ahead if page.doubts[False]), stack.page)
-            near = list(dict.fromkeys([stack.page, doubtful, *ahead[:1]]))
-        if near != self._near:
-            self._near = near
-            self.pictures = {page: each for page, each in self.pictures.items() if page in near}
-            self.evidence = {page: each for page, each in self.evidence.items() if page in near}
-            self._opening.start(partial(self._open, [page for page in near if page not in self.pictures]))
+        self._keep_near()
         self._plan()
 
     def resume(self) -> None:
@@ -84,6 +75,21 @@ class StackReader(QObject):
 
     def _stop(self) -> None:
         self._stopped = True
+
+    def _keep_near(self) -> bool:
+        """Whether they are other pages than before."""
+        near = []
+        if stack := self._stack:
+            ahead = stack.onwards()[1:]
+            doubtful = next((page for page in ahead if page.doubts[False]), stack.page)
+            near = list(dict.fromkeys([stack.page, doubtful, *ahead[:1]]))
+        if near == self._near:
+            return False
+        self._near = near
+        self.pictures = {page: each for page, each in self.pictures.items() if page in near}
+        self.evidence = {page: each for page, each in self.evidence.items() if page in near}
+        self._opening.start(partial(self._open, [page for page in near if page not in self.pictures]))
+        return True
 
     def _plan(self) -> None:
         stack, recognizer = self._stack, self._session.recognizer
@@ -145,6 +151,10 @@ class StackReader(QObject):
 
     def _opened(self, page: StackPage, picture: Picture) -> None:
         self.pictures[page] = picture
+        if page.problem:
+            # Its drive may be back.
+            page.problem, page.read_for = "", None
+            self._plan()
         self.changed.emit(page)
 
     def _refused(self, page: StackPage, problem: str) -> None:
@@ -160,8 +170,11 @@ class StackReader(QObject):
         self._orders.remove(order)
         order.page.read_for = order.framing, order.model
         order.page.take(transcript)
+        moved = self._keep_near()
         if order.page in self._near:
             self.evidence[order.page] = evidence
+        if moved:
+            self._plan()
         self.changed.emit(order.page)
 
 

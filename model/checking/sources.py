@@ -10,13 +10,16 @@ from model.checking.amending import OVERLAP
 from model.checking.boxes import covered, holds, middle, to_pixels, to_shares
 from model.checking.stack import Framing, Stack, StackPage
 from model.errors import InputError
-from model.glyphs.documents import MAX_PAGES, open_page, page_count, place_of
+from model.glyphs.documents import open_page, page_count, place_of
 from model.glyphs.stroke_file import STROKE_SUFFIXES
 from model.progress import Progress, step
 from model.reading.files import Failure, expand
 from model.reading.read import read_picture
 from model.reading.reading import Box, Cell, Reading
 from model.recognizer import Recognizer
+
+# Each key that is pressed looks through them all.
+MOST_PAGES = 2000
 
 
 def open_stack(paths: Sequence[Path], progress: Progress) -> Stack:
@@ -25,8 +28,8 @@ def open_stack(paths: Sequence[Path], progress: Progress) -> Stack:
     for source in expand(map(str, paths)):
         progress(0, "")
         pages += _pages_of(source)
-        if len(pages) > MAX_PAGES:
-            raise InputError(f"That is more than the limit of {MAX_PAGES:,} pages. Open fewer at a time.")
+        if len(pages) > MOST_PAGES:
+            raise InputError(f"The window opens up to {MOST_PAGES:,} pages. For more, use “eigendigit read”.")
     if all(page.problem for page in pages):
         raise InputError(pages[0].problem)
     if len(pages) == 1:

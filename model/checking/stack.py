@@ -136,6 +136,10 @@ class Stack:
         """How many corrections would be lost with it."""
         return sum(page.unexported for page in self.pages)
 
+    @property
+    def waiting(self) -> int:
+        return sum(page.waiting for page in self.pages)
+
     def left(self, words: bool) -> int:
         return sum(len(page.doubts[words]) for page in self.pages)
 

@@ -60,7 +60,7 @@ def test_a_doubtful_number_is_marked_whole_even_if_each_vote_was_sure(window, pa
     assert show(number(seven, 0.555, DIGIT, ".", DIGIT), number(seven, 0.99, DIGIT, left=400)) == "7.7 7"
     assert [frame.doubtful for frame in window.check.view.frames] == [True, True, True, False]
     assert page.result.remarks.lines[1] == "Whole number: 55%"
-    assert window.check.left.text() == "1 left"
+    assert window.check.result.left.text() == "1 left"
 
 
 @pytest.mark.parametrize(("facts", "words"), [({"unread": True}, "left unread"), ({"turned": 180}, "180")])
