@@ -15,7 +15,7 @@ from model.storage.files import ROOT
 # Each is a module here with a `main()`.
 SECTIONS = [
     "accuracy",
-    "photos", "documents",
+    "photos",
     "documents",
     "kaggle",
     "search",
