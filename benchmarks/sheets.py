@@ -8,6 +8,7 @@ from skimage.transform import estimate_transform
 
 from benchmarks.handwriting import Sample
 from benchmarks.pages import PENS, through_a_camera
+from model.reading.reading import Reading
 
 Texts = Sequence[Sequence[str]]
 RULES = "printed", "drawn", "inner", "on squares", "none", "lined", "columns"
@@ -77,8 +78,12 @@ def from_one_side(page: Image.Image, seed: int) -> Image.Image:
     return through_a_camera(photo.filter(ImageFilter.GaussianBlur(random.uniform(0.4, 1.2))), random)
 
 
+def texts_of(reading: Reading) -> list[Texts]:
+    return [[[cell.text for cell in row] for row in table] for table in reading.tables]
+
+
 def right_cells(truth: Texts, tables: Sequence[Texts]) -> int:
-    """In the likest table, counted from its top left corner. A table of another shape has none right."""
+    """In the likest table. A table of another shape has none right."""
     alike = (table for table in tables if np.shape(table) == np.shape(truth))
     return max((int(np.sum(np.array(table) == np.array(truth))) for table in alike), default=0)
 

@@ -23,6 +23,10 @@ class Grid:
     cells: list[str]
     corners: np.ndarray
 
+    @property
+    def rows(self) -> list[list[str]]:
+        return [[cell.strip("_") for cell in self.cells[start : start + 9]] for start in range(0, 81, 9)]
+
     def wrong_in_reading(self, reading: Reading, notes: bool = True) -> int:
         scale = open_picture(self.file).info["scale"]
         boxes = (np.multiply(mark.box, scale) for mark in reading.digits)

@@ -32,6 +32,8 @@ LETTER_ODDS, WORDY, PLAIN_LETTER = 0.45, 2, 0.95
 # Two finds can't both be there if they share this much of their union, or this much of one that is of other
 # writing.
 SAME, INSIDE = 0.55, 0.6
+# Writing of less than this share of a find's size may stand on it, as on a sheet.
+CONTENT = 0.3
 
 _UNNAMED = KINDS.index(LETTER), KINDS.index(CROSSED_OUT)
 _OF_PARTS, _PARTS = ([KINDS.index(sign) for sign in signs] for signs in (":÷%=", ".,-"))
@@ -78,7 +80,8 @@ class Character:
 
 def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[Character], np.ndarray]:
     """Those to read; and the (m, 2) places, away from them, of what may be digits and is not read."""
-    finds = _with_letter_odds(finds[finds.presence > POSSIBLE], letter_odds)
+    seen = finds[finds.presence > POSSIBLE]
+    finds = _with_letter_odds(seen, letter_odds)
     one, other = close_pairs(finds, 1.3 * np.maximum(finds.size, finds.extents.max(1, initial=0) / 2))
     low, high = np.maximum(*finds.corners[[one, other], :2]), np.minimum(*finds.corners[[one, other], 2:])
     shared, areas = (high - low).clip(0).prod(1), finds.extents.prod(1)
@@ -89,6 +92,13 @@ def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[
     inside = covered & (apart | (finds.size[other] < 0.6 * finds.size[one]))
     level = np.abs(finds.centres[one, 1] - finds.centres[other, 1]) < 0.7 * finds.size[one]
     read = finds.presence >= np.where(np.isin(kinds, _UNNAMED), PRESENT_UNNAMED, PRESENT_ALONE)
+    # From afar, a sheet or a table may pass for one mark.
+    content = (
+        covered & (finds.size[other] < CONTENT * finds.size[one]) & (finds.presence[other] > PRESENT_UNNAMED)
+    )
+    frames = np.bincount(one[content], minlength=len(finds)) > BARE
+    if frames.any():
+        return characters_of(seen[~frames], letter_odds)
     # On a bare page, one stroke is a 1 rather than a stray.
     if len(finds) <= BARE and not read.any():
         read[:1] = kinds[:1] == KINDS.index(DIGIT)

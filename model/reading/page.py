@@ -28,8 +28,7 @@ class Page(ABC):
             self.dropped += [each for each in characters if each not in (*leading, *marks)]
             characters = [*leading, replace(marks[0], kind=DIGIT)]
         self.fan = fan_of(characters)
-        grids = respected(grids, characters)
-        lines = numbers_within(lines_of(characters, self.fan), grids)
+        lines, grids = numbers_within(lines_of(characters, self.fan), respected(grids, characters))
         # Dots that belong to no number are not read, but any number beside them may have lost its point.
         dots = [each for line in lines for run in line if _only_dots(run) for each in run]
         self.dropped += dots

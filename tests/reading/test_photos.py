@@ -63,7 +63,7 @@ def test_digits_in_a_row_of_boxes_are_read_without_them(recognizer, paint):
         x = 100 + 130 * place
         ImageDraw.Draw(form).rectangle((x, 110, x + 132, 270), None, 255, 3)
         form.paste(255, (x + 35, 130), paint(digit, margin=10))
-    assert read_picture(recognizer, ImageOps.invert(form)).text.replace(" ", "") == "31415"
+    assert read_picture(recognizer, ImageOps.invert(form)).text == "31415"
 
 
 @pytest.mark.parametrize("text", ["-4", "-0.5", "1,000", "101"])
@@ -82,7 +82,7 @@ def test_a_number_on_a_forms_line_is_read_without_it(recognizer, paint, teeth):
         ImageDraw.Draw(form).line((x, 262 - teeth, x, 262), 255, 3)
     for place, digit in enumerate("40719"):
         form.paste(255, (125 + 130 * place, 150), paint(digit, margin=10))
-    assert read_picture(recognizer, ImageOps.invert(form)).text.replace(" ", "") == "40719"
+    assert read_picture(recognizer, ImageOps.invert(form)).text == "40719"
 
 
 def test_empty_boxes_read_as_nothing(recognizer):

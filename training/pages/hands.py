@@ -222,7 +222,7 @@ class Hand:
         if not pair.isdigit() or pair == "11":
             # A point may be tucked under a 7, or between the feet of its neighbours.
             return max(gap, 0.06) + chance.uniform(-0.22 * ("." in pair), 0.2 if chance(0.8) else 0.55)
-        return gap + (chance.uniform(0, 0.15) if "1" in pair else 0)
+        return gap + (chance.uniform(0, 0.15) if "1" in pair and chance(0.6) else 0)
 
     def _join(self, last: Character, ink: Ink, character: str) -> Ink:
         """The pen drags from where one digit ends to the top of the next."""

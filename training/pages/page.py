@@ -62,8 +62,8 @@ def sheet(chance: Chance, size: Size, *, readable: bool = False, unseen: bool = 
     tilt = chance.gauss(0, 0.04) if chance(0.75) else chance.gauss(0, 0.16)
     matrix = cv2.getRotationMatrix2D((0, 0), np.degrees(tilt) + 90 * turns, 1)
     # Seen from one side, a small part of a page is sheared and narrowed.
-    if chance(0.2):
-        matrix[:, :2] = matrix[:, :2] @ [[chance.factor(0.15), chance.gauss(0, 0.1)], [0, 1]]
+    if chance(0.3):
+        matrix[:, :2] = matrix[:, :2] @ [[chance.factor(0.18), chance.gauss(0, 0.14)], [0, 1]]
     matrix[:, 2] = np.array(size[::-1]) / 2 - matrix[:, :2] @ [plan.width / 2, plan.height / 2]
     return _finished(plan, writing.moved(matrix), size, turns, roomy=True)
 

@@ -62,6 +62,8 @@ def surface(chance: Chance, size: Size) -> np.ndarray:
         texture = texture + bumps / bumps.std() * chance.scale(0.05, 0.45)
     if chance(0.15):
         texture = texture - pattern(chance, size) * chance.uniform(0.2, 1)
+    if chance(0.2):
+        texture = texture * 0.1
     things = np.full(size, chance.scale(0.05, 0.9), np.float32)
     for _ in range(chance.choice([0, 0, 2, 6, 25])):
         centre, reach = (chance.uniform(0, size[1]), chance.uniform(0, size[0])), chance.scale(5, 90)
@@ -93,13 +95,17 @@ def photographed(chance: Chance, picture: np.ndarray, contrast: float) -> np.nda
         picture = cv2.GaussianBlur(picture, (0, 0), chance.scale(0.35, 1.1), sigmaY=chance.scale(0.35, 1.1))
     if chance(0.12):
         picture = picture + (picture - cv2.GaussianBlur(picture, (0, 0), 1.5)) * chance.uniform(0.3, 1.2)
+    # A closer look enlarges the camera's noise and blocks along with the writing.
+    enlarged = chance.uniform(1.3, 2) if chance(0.22) else 1
+    coarse = max(round(size[0] / enlarged), 1), max(round(size[1] / enlarged), 1)
+    picture = cv2.resize(picture, coarse[::-1], interpolation=cv2.INTER_AREA)
     spread = chance.scale(0.002, 0.11) * contrast * float(light.mean())
-    picture = picture + noise(chance, size, chance.choice(GRAINS[:2])) * spread
+    picture = picture + noise(chance, coarse, chance.choice(GRAINS[:2])) * spread
     pixels = (picture.clip(0, 1) * 255).astype(np.uint8)
-    if chance(0.3):
+    if chance(0.3 if enlarged == 1 else 0.7):
         file = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, chance.randint(30, 85)])[1]
-        return np.asarray(cv2.imdecode(file, cv2.IMREAD_GRAYSCALE))
-    return pixels
+        pixels = np.asarray(cv2.imdecode(file, cv2.IMREAD_GRAYSCALE))
+    return cv2.resize(pixels, size[::-1], interpolation=cv2.INTER_CUBIC)
 
 
 def _ramp(size: Size, angle: float) -> np.ndarray:

@@ -11,7 +11,7 @@ from model.reading.fan import Fan
 from model.reading.numbers import Run
 from model.reading.tables.columns import Columns, Line
 from model.reading.tables.grid import Grid, Spot
-from model.reading.tables.layout import Layout, has_digits, in_one_cell, level
+from model.reading.tables.layout import Layout, in_one_cell, is_number, level
 
 # A step between rows or columns of about twice the usual one has an empty one in it.
 # A longer one ends the table.
@@ -31,7 +31,7 @@ def aligned_tables(lines: Sequence[Line], fan: Fan) -> Iterator[Layout]:
     waiting = [lines]
     while waiting:
         block = waiting.pop()
-        counts = np.array([sum(map(has_digits, line)) for line in block])
+        counts = np.array([sum(map(is_number, line)) for line in block])
         if counts.sum() < FEWEST or len(numeric := np.flatnonzero(counts)) < 2 or max(map(len, block)) < 2:
             continue
         # The line above the first number may head the columns.

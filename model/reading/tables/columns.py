@@ -8,7 +8,7 @@ import numpy as np
 
 from model.reading.fan import Fan, best_fan, swapped
 from model.reading.numbers import Run
-from model.reading.tables.layout import has_digits
+from model.reading.tables.layout import is_number
 
 Line = Sequence[Run]
 
@@ -42,7 +42,7 @@ class Columns:
         phrased = [_entries(line, size) for line in lines]
         entries = [entry for line in phrased for entry in line]
         rows = np.repeat(np.arange(len(lines)), list(map(len, phrased)))
-        numbers = np.array([len(entry) == 1 and has_digits(entry[0]) for entry in entries])
+        numbers = np.array([len(entry) == 1 and is_number(entry[0]) for entry in entries])
         # Phrases make a column only on lines that also hold numbers.
         body = np.isin(rows, rows[numbers]) | ~numbers.any()
         outer = ((entry[0][0], entry[-1][-1]) for entry in entries)
@@ -79,7 +79,7 @@ def _entries(line: Line, size: float) -> list[list[Run]]:
     for run in line[1:]:
         before = entries[-1][-1]
         if run[0].corners[0] - before[-1].corners[2] < PHRASE * size and not (
-            has_digits(before) and has_digits(run)
+            is_number(before) and is_number(run)
         ):
             entries[-1].append(run)
         else:

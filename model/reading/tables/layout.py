@@ -1,14 +1,14 @@
 """A table as it stands on a page, before its digits are voted on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
 
 from model.reading.characters import Character
 from model.reading.fan import Fan
-from model.reading.kinds import DIGIT, POINTS
+from model.reading.kinds import DIGIT, LETTER, POINTS, WORD
 from model.reading.numbers import WIDEST_BLANK, Run, raised
 from model.reading.tables.grid import Grid, Spot
 
@@ -39,8 +39,9 @@ def level(line: Sequence[Run], fan: Fan) -> float:
     return float(np.median(fan.flat(np.array(list(map(centre, line)))).imag))
 
 
-def has_digits(run: Run) -> bool:
-    return any(each.kind == DIGIT for each in run)
+def is_number(run: Run) -> bool:
+    """Whether more of it is digits than letters."""
+    return sum(each.width * ((each.kind == DIGIT) - (each.kind in (LETTER, WORD))) for each in run) > 0
 
 
 def in_one_cell(runs: list[Run]) -> list[Run]:
@@ -54,10 +55,6 @@ def in_one_cell(runs: list[Run]) -> list[Run]:
             joined.append(run)
     stacked = np.ptp([centre(run).imag for run in joined]) > joined[0][0].size
     return sorted(joined, key=lambda run: centre(run).imag) if stacked else joined
-
-
-def as_one(characters: list[Character]) -> Run:
-    return (characters[0], *(replace(each, starts=0) for each in characters[1:]))
 
 
 def _adjoin(before: Character, after: Character) -> bool:

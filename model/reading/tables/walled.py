@@ -1,4 +1,4 @@
-"""Writing between rules: which grids are tables, and which are combs, or only the paper's squares."""
+"""Writing between rules: which grids are tables, and what is in their cells."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,16 +9,15 @@ from statistics import fmean, median
 import numpy as np
 
 from model.reading.characters import Character
-from model.reading.kinds import DIGIT, POINTS
+from model.reading.kinds import DIGIT
 from model.reading.numbers import Run, numbers_of
+from model.reading.tables.combs import WIDEST_BOX, combed, numbers_in
 from model.reading.tables.grid import Grid, Spot
-from model.reading.tables.layout import Layout, as_one, centre, has_digits, in_one_cell
+from model.reading.tables.layout import Layout, centre, in_one_cell, is_number
 from model.reading.tables.ruled import Ruled
 
 # Writing takes no notice of a grid if walls run through the middle half of this share of its digits.
 IGNORED = 0.25
-# A comb's boxes are no wider than this, in their heights.
-WIDEST_BOX = 1.3
 # If this share of the cells with numbers holds several, the rules mark only some of the rows or columns.
 CROWDED = 0.3
 # Even squares, at least so many each way and with less than this share used, are the paper's.
@@ -48,31 +47,26 @@ def respected(grids: Iterable[Ruled], characters: Sequence[Character]) -> list[R
     return sorted(kept, key=lambda ruled: ruled.grid.widths.sum() * ruled.grid.heights.sum())
 
 
-def numbers_within(lines: Sequence[Sequence[Character]], grids: Sequence[Ruled]) -> list[list[Run]]:
-    """Each line's numbers, with none joined across a wall, and each comb's digits as one."""
+def numbers_within(
+    lines: Sequence[Sequence[Character]], grids: Sequence[Ruled]
+) -> tuple[list[list[Run]], list[Ruled]]:
+    """Each line's numbers, with none joined across a wall; and the grids, with each comb as one cell."""
     characters = [each for line in lines for each in line]
     rooms: dict[Character, tuple[int, int]] = {}
-    combs: dict[Character, int] = {}
-    for number, ruled in reversed(list(enumerate(grids))):
-        inside = _inside(ruled.grid, [(each,) for each in characters])
-        walls = ruled.parted.cumsum(1)
-        if _is_comb(ruled.grid, inside):
-            combs |= {run[0]: column for run, (_, column) in inside.items()}
-            walls[:] = 0
-        rooms |= {run[0]: (number, walls[spot]) for run, spot in inside.items()}
+    boxes: dict[Character, int] = {}
+    kept: list[Ruled] = []
+    for number, (ruled, its_boxes) in enumerate(combed(each, characters) for each in reversed(grids)):
+        walls, inside = ruled.parted.cumsum(1), _inside(ruled.grid, [(each,) for each in characters])
+        rooms |= {each: (number, walls[spot]) for (each,), spot in inside.items()}
+        boxes |= its_boxes
+        kept.insert(0, ruled)
 
     def numbers(piece: list[Character]) -> list[Run]:
-        if not all(each in combs for each in piece):
-            return numbers_of(piece)
-        # An empty box parts two numbers.
-        gaps = np.cumsum(np.diff([combs[each] for each in piece], prepend=0) > 1).tolist()
-        parts = groupby(zip(gaps, piece, strict=True), lambda pair: pair[0])
-        return [
-            as_one([each for run in numbers_of([each for _, each in part]) for each in run])
-            for _, part in parts
-        ]
+        return numbers_in(piece, boxes) if all(each in boxes for each in piece) else numbers_of(piece)
 
-    return [[run for _, piece in groupby(line, rooms.get) for run in numbers(list(piece))] for line in lines]
+    return [
+        [run for _, piece in groupby(line, rooms.get) for run in numbers(list(piece))] for line in lines
+    ], kept
 
 
 def layout_of(ruled: Ruled, runs: Sequence[Run]) -> Layout | None:
@@ -83,10 +77,8 @@ def layout_of(ruled: Ruled, runs: Sequence[Run]) -> Layout | None:
     for run, spot in inside.items():
         grouped[spot].append(run)
     cells = {spot: in_one_cell(each) for spot, each in grouped.items()}
-    counts = [count for each in cells.values() if (count := sum(map(has_digits, each)))]
+    counts = [count for each in cells.values() if (count := sum(map(is_number, each)))]
     if not counts or len(cells) < 2 + (grid.shape[1] == 1) or fmean(count > 1 for count in counts) > CROWDED:
-        return None
-    if _is_comb(ruled.grid, _inside(ruled.grid, [(each,) for run in inside for each in run])):
         return None
     return _with_notes(Layout(grid, cells))
 
@@ -94,12 +86,6 @@ def layout_of(ruled: Ruled, runs: Sequence[Run]) -> Layout | None:
 def _inside(grid: Grid, runs: Sequence[Run]) -> dict[Run, Spot]:
     spots = grid.spots(np.array(list(map(centre, runs)), complex))
     return {run: spot for run, spot in zip(runs, spots, strict=True) if min(spot) >= 0}
-
-
-def _is_comb(grid: Grid, inside: dict[Run, Spot]) -> bool:
-    spots = [spot for run, spot in inside.items() if run[0].kind not in POINTS]
-    boxes = grid.shape[0] == 1 and median(grid.widths) < WIDEST_BOX * grid.heights[0]
-    return bool(boxes) and len(set(spots)) >= 0.85 * len(spots)
 
 
 def _squared_paper(grid: Grid, used: int) -> bool:
