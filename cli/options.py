@@ -11,7 +11,7 @@ import click
 from cli.console import counted, say
 from cli.patterns import only_match
 from model.data import taught
-from model.data.source import MNIST, files_of, load_digits
+from model.data.source import MNIST, files_of, has_test_set, load_digits
 from model.errors import InputError
 from model.glyphs.digits import Digits
 from model.method.space import Space
@@ -21,8 +21,8 @@ from model.recognizer import Recognizer
 from model.training import train
 
 DATA_FORMS = (
-    "DATA is a Kaggle-style CSV, either file of an IDX pair, a Keras-style .npz, "
-    "a folder of <label>/<picture>, a stroke file (.jsonl), mnist or keras:mnist."
+    "DATA is a CSV file or Kaggle's .zip, either file of an IDX pair, an .npz, a folder of "
+    "<label>/<picture>, a stroke file (.jsonl) or a folder of them, mnist or keras:mnist."
 )
 OUTPUT = click.Path(path_type=Path, readable=False)
 
@@ -36,9 +36,8 @@ train_option = click.option(
 test_option = click.option(
     "--test",
     metavar="DATA",
-    default=MNIST,
     callback=only_match,
-    help="Test on DATA.  [default: MNIST's test set]",
+    help="Test on DATA.  [default: the test set that --train's DATA holds, or else MNIST's]",
 )
 preset_option = click.option(
     "--preset",
@@ -50,17 +49,17 @@ preset_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def _csv_name(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+def csv_name(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     # Taken for a flag, as in `read --csv *.png`, it would write over the first picture.
     if path and path.suffix.lower() not in (".csv", ".txt") and path.is_file():
         raise InputError(
-            f"{path}: --csv takes the CSV file to write, and won't replace a file of another kind"
+            f"{path}: {option.opts[0]} takes the CSV file to write, and won't replace a file of another kind"
         )
     return path
 
 
 csv_option = click.option(
-    "--csv", type=OUTPUT, metavar="OUT.csv", callback=_csv_name, help="Also write the results as CSV."
+    "--csv", type=OUTPUT, metavar="OUT.csv", callback=csv_name, help="Also write the results as CSV."
 )
 
 
@@ -84,12 +83,13 @@ class ModelChoice:
     def digits(self, progress: Progress) -> Digits | None:
         return None if self.train is None else load_digits(self.train, "train", progress)
 
-    def space(self, progress: Progress) -> Space:
-        space = train(self.settings.preset, self.digits(progress), progress)
+    def space(self, progress: Progress, own: Digits | None = None) -> Space:
+        """`own` is the part of `train` to learn from, if that is not all of it."""
+        space = train(self.settings.preset, own or self.digits(progress), progress)
         return space.with_taught(taught_if_whole(progress)) if space.preset.styles else space
 
-    def recognizer(self, progress: Progress) -> Recognizer:
-        return Recognizer(self.space(progress), self.settings)
+    def recognizer(self, progress: Progress, own: Digits | None = None) -> Recognizer:
+        return Recognizer(self.space(progress, own), self.settings)
 
     def trained_on(self, recognizer: Recognizer) -> str:
         return f"{recognizer.space.digits}" + (f" from {self.train}" if self.train else "")
@@ -102,7 +102,10 @@ class ModelChoice:
 
 
 def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds `--train`, `--preset`, `--components` and `-k`, and passes them as `model`, a `ModelChoice`."""
+    """Adds `--train`, `--preset`, `--components` and `-k`, and passes them as `model`, a `ModelChoice`.
+
+    If the command has a `test_option`, its default follows from them.
+    """
 
     @train_option
     @preset_option
@@ -117,6 +120,8 @@ def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_model(
         train: str | None, preset: Preset, components: float | None, k: int | None, **rest: Any
     ) -> Any:
+        if "test" in rest and rest["test"] is None:
+            rest["test"] = train if train and has_test_set(train) else MNIST
         return command(model=ModelChoice(train, Settings.of(preset, components, k)), **rest)
 
     return with_model

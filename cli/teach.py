@@ -5,7 +5,7 @@ import click
 from cli.console import counted, progress_bar, say
 from cli.options import DATA_FORMS
 from cli.patterns import every_match
-from model.data.taught import add_batches, read_batch
+from model.data.taught import add_batches, load, read_batch
 from model.errors import InputError
 from model.lab.vetting import objection_to
 from model.presets import PRESETS
@@ -25,6 +25,8 @@ def teach(files: tuple[str, ...], force: bool) -> None:
         if not force and (objection := objection_to(batches, progress=progress)):
             raise InputError(f"{objection} Nothing was taught. If the labels are right, add --force")
         change = add_batches(batches)
+        # Their glyphs are at hand now, and would take the next command as long again to make.
+        load(progress)
     relabelled = f", and relabelled {len(change.before):,}" if change.before else ""
     say(f"Taught {counted(len(change.added), 'new digit')}{relabelled}.")
     say(f"Your taught digits are kept in {store.path()}.")

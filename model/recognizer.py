@@ -16,6 +16,8 @@ from model.progress import Progress, silent, step
 
 # Glyphs classified at a time. More share more of the search, and take more memory.
 ROUND = 32_768
+# At least this share of drawn digits is near enough to count as digits. More lets in more scribbles.
+DRAWN = 0.8
 
 
 class Recognizer:
@@ -48,7 +50,7 @@ class Recognizer:
         neighbours = map(
             self._neighbours, near.indices.tolist(), near.distances.tolist(), vote.shares.tolist()
         )
-        limits = [self.space.preset.reach * self.usual.distance] * len(glyphs)
+        limits = [self._limit] * len(glyphs)
         return list(map(Verdict, glyphs, scores, neighbours, vote.totals, labels, chances, limits))
 
     def classify(self, glyphs: np.ndarray, progress: Progress = silent) -> np.ndarray:
@@ -74,6 +76,15 @@ class Recognizer:
     @cached_property
     def usual(self) -> Usual:
         return Usual.of(self.space, self.index)
+
+    @cached_property
+    def _limit(self) -> float:
+        """A user's examples may lie close together and far from any drawing, as blurred 8×8 ones do."""
+        distance = self.usual.distance
+        if self.space.drawn:
+            distances = self.index.nearest(self.scores(self.space.drawn()), 1).distances
+            distance = max(distance, float(np.quantile(distances, DRAWN)))
+        return self.space.preset.reach * distance
 
     def _best_digits(self, vote: Vote, scores: np.ndarray) -> np.ndarray:
         """For where a digit must be named: if only non-digits voted, that of the nearest digit."""

@@ -1,6 +1,7 @@
 """Training: which digits a preset learns from, and keeping the result for next time."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 
@@ -54,7 +55,16 @@ def train(preset: Preset, own: Digits | None = None, progress: Progress = silent
     digits = own or Digits(stored["glyphs"], stored["labels"], stored["origins"])
     rows = stored["features"] if "features" in stored else extract(digits.glyphs)
     pca = PCA(stored["mean"], stored["components"], stored["variances"])
-    return Space(preset, extract, digits, rows, pca, stored["mean_image"], stored["eigenimages"])
+    return Space(
+        preset,
+        extract,
+        digits,
+        rows,
+        pca,
+        stored["mean_image"],
+        stored["eigenimages"],
+        drawn=_drawn if own else None,
+    )
 
 
 def extractor(preset: Preset, own: Digits | None, progress: Progress = silent) -> features.Extractor:
@@ -72,6 +82,11 @@ def extractor(preset: Preset, own: Digits | None, progress: Progress = silent) -
         return run_keras("features", report, glyphs=lessons.glyphs, labels=lessons.labels)
 
     return features.learned(cached("network", [lessons.glyphs, lessons.labels], learn)["network"].tobytes())
+
+
+@cache
+def _drawn() -> np.ndarray:
+    return generate(300).glyphs
 
 
 def _built_in(preset: Preset, progress: Progress) -> Digits:

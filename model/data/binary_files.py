@@ -1,4 +1,4 @@
-"""Digits in binary arrays: Keras-style `.npz` files and IDX pairs."""
+"""Digits in binary arrays: `.npz` files and IDX pairs."""
 
 import math
 import re
@@ -7,34 +7,26 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from io import BufferedIOBase
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 
-from model.data.arrays import (
-    BATCH,
-    PIXELS,
-    RowError,
-    check_count,
-    check_unpacked,
-    rows_named,
-    to_bytes,
-    to_glyphs,
-    to_labels,
-    unpacked,
-)
+from model.data.arrays import BATCH, SQUARE, RowError, check_count, is_square, rows_named, to_labels
+from model.data.framing import to_glyphs
+from model.data.greys import to_bytes
 from model.data.mnist import Part
+from model.data.packed import Packed, Stream, check_unpacked, members_of
 from model.errors import InputError
 from model.glyphs.digits import CLASSES
-from model.glyphs.frame import SIDE
 from model.progress import Cancelled, Progress
 from model.storage.cache import Arrays
 
 _IDX_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
-_IMAGE_SHAPES = {(PIXELS,), (SIDE, SIDE), (SIDE, SIDE, 1), (1, SIDE, SIDE)}
 _LABEL_SHAPES = {(), (1,), (CLASSES,)}
+
+# What people call their arrays, with or without a part's name on either side. `savez` numbers unnamed ones.
+_IMAGES, _LABELS = "x|data|images?|imgs?|pixels|features|arr0", "y|labels?|targets?|class(es)?|arr1"
 
 
 @dataclass(frozen=True)
@@ -42,7 +34,7 @@ class _Array:
     """An array of which only the header has been read."""
 
     name: str
-    file: IO[bytes] | BufferedIOBase
+    file: Stream
     shape: tuple[int, ...]
     dtype: np.dtype
     by_columns: bool = False
@@ -56,38 +48,53 @@ class _Array:
     def batches(self) -> Iterator[np.ndarray]:
         """The rows, flattened. An array that is stored by columns, as pandas makes them, is read whole."""
         count, *row = self.shape
-        size = count if self.by_columns else BATCH
+        width = math.prod(row)
+        batch = BATCH // width
+        size = count if self.by_columns else batch
         for start in range(0, count, size):
             shape = min(size, count - start), *row
             data = self.file.read(wanted := math.prod(shape) * self.dtype.itemsize)
             if len(data) < wanted:
                 raise InputError(f"{self.name}: it is cut off before the {count:,} digits that it promises")
             rows = np.frombuffer(data, self.dtype).reshape(shape, order="F" if self.by_columns else "C")
-            yield from (rows[i : i + BATCH].reshape(-1, math.prod(row)) for i in range(0, len(rows), BATCH))
+            yield from (rows[i : i + batch].reshape(-1, width) for i in range(0, len(rows), batch))
         # Reaching the end is also what has a compressed file's checksum checked.
         if self.file.read(1):
             raise InputError(f"{self.name}: it goes on after the {count:,} digits that it promises")
 
 
+def npz_arrays(path: Path, part: Part | None) -> tuple[str | None, str | None]:
+    """The members with that part's images and labels; without a part, those that are named for none."""
+    members = {re.sub(r"\.npy$|[\W_]", "", member.lower()): member for member in members_of(path)}
+    word = f"({part}(ing)?)" if part else ""
+
+    def named(kind: str) -> str | None:
+        return next(
+            (members[name] for name in members if re.fullmatch(f"({kind}){word}|{word}({kind})", name)), None
+        )
+
+    return named(_IMAGES), named(_LABELS)
+
+
 def read_npz(path: Path, part: Part | None, labelled: bool, progress: Progress) -> Arrays:
-    """The "glyphs" and "labels" of that part; without one, of the training pair or else the test pair."""
+    """The "glyphs" and "labels" of that part, or of a file without parts; for no part, of any."""
+    parts: list[Part | None] = [part, None] if part else ["train", None, "test"]
+    pairs = [npz_arrays(path, one) for one in parts]
+    images, labels = next((pair for pair in pairs if pair[0]), pairs[0])
+    if not images or (labelled and not labels):
+        held = ", ".join(repr(member.removesuffix(".npy")) for member in members_of(path)[:6]) or "nothing"
+        wanted = "y" if images else "x"
+        raise InputError(f"{path}: there is no {wanted}_{parts[0]} array, nor {wanted}; it holds {held:.200}")
     try:
         with zipfile.ZipFile(path) as archive:
-            members = {member.lower().removesuffix(".npy"): member for member in archive.namelist()}
-            if members and all(name.endswith(".csv") for name in members):
-                raise InputError(f"{path}: this is a zip archive: unpack it, and give a CSV file from it")
-            part = part or ("train" if "x_train" in members else "test")
 
-            def array(name: str) -> _Array:
-                if name not in members:
-                    held = ", ".join(map(repr, list(members)[:6])) or "nothing"
-                    raise InputError(f"{path}: there is no {name} array; it holds {held:.200}")
-                return _npy(f"{path}, {name}", archive.open(members[name]))
+            def array(member: str) -> _Array:
+                return _npy(f"{path}, {member.removesuffix('.npy'):.80}", archive.open(member))
 
-            glyphs = _glyphs(array(f"x_{part}"), progress)
+            glyphs = _glyphs(array(images), progress)
             return {
                 "glyphs": glyphs,
-                "labels": _labels(array(f"y_{part}") if labelled else None, len(glyphs)),
+                "labels": _labels(array(labels) if labels and labelled else None, len(glyphs)),
             }
     except (InputError, Cancelled, MemoryError):
         raise
@@ -125,7 +132,7 @@ def idx_pair(path: Path) -> tuple[Path, Path | None]:
 
 def read_idx(images: Path, labels: Path | None, labelled: bool, progress: Progress) -> Arrays:
     hint = 'name them alike but for "images" and "labels", or give both as IMAGES,LABELS'
-    with unpacked(images) as file:
+    with Packed(images).open() as (file, _):
         if len((array := _idx(images, file)).shape) == 1:
             raise InputError(f"{images}: no images file is beside these labels; {hint}")
         glyphs = _glyphs(array, progress)
@@ -133,11 +140,11 @@ def read_idx(images: Path, labels: Path | None, labelled: bool, progress: Progre
         return {"glyphs": glyphs, "labels": _labels(None, len(glyphs))}
     if labels is None:
         raise InputError(f"{images}: no labels file is beside these images; {hint}")
-    with unpacked(labels) as file:
+    with Packed(labels).open() as (file, _):
         return {"glyphs": glyphs, "labels": _labels(_idx(labels, file), len(glyphs))}
 
 
-def _idx(path: Path, file: BufferedIOBase) -> _Array:
+def _idx(path: Path, file: Stream) -> _Array:
     if not is_idx(start := file.read(4)) or start[3] > 4:
         raise InputError(f"{path}: this is not an IDX file of images or labels")
     if len(sizes := file.read(4 * start[3])) < 4 * start[3]:
@@ -146,20 +153,22 @@ def _idx(path: Path, file: BufferedIOBase) -> _Array:
 
 
 def _glyphs(images: _Array, progress: Progress) -> np.ndarray:
-    if images.shape[1:] not in _IMAGE_SHAPES or images.dtype.kind in "US":
+    sides = [side for side in images.shape[1:] if side != 1]
+    if len(sides) > 2 or len(set(sides)) != 1 or not is_square(math.prod(sides)) or images.dtype.kind in "US":
         raise InputError(
-            f"{images.name}: it holds {images.dtype} of shape {images.shape}, not 28×28 digits; "
-            "give other sizes as a folder of pictures"
+            f"{images.name}: it holds {images.dtype} of shape {images.shape}, but a digit must be grey, and "
+            f"{SQUARE}; give others as a folder of pictures"
         )
-    pixels, peaks = np.empty((images.shape[0], PIXELS), np.uint8), np.empty(images.shape[0])
+    pixels, ranges = np.empty((images.shape[0], math.prod(sides)), np.uint8), []
     start = 0
     with rows_named(lambda row: f"{images.name}, index {start + row}"):
         for rows in images.batches():
-            pixels[start : start + BATCH], peaks[start : start + BATCH] = to_bytes(rows)
+            pixels[start : start + len(rows)], some = to_bytes(rows)
+            ranges.append(some)
             start += len(rows)
             progress(start / len(pixels), "")
     with rows_named(lambda row: f"{images.name}, index {row}"):
-        return to_glyphs(pixels, peaks)
+        return to_glyphs(pixels, ranges)
 
 
 def _labels(labels: _Array | None, count: int) -> np.ndarray:

@@ -1,104 +1,92 @@
-"""Kaggle-style CSV files: a digit a row, parsed a chunk at a time on every core."""
+"""CSV files with a digit a row, parsed a chunk at a time on every core."""
 
 import codecs
 import gzip
-import os
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import partial
-from io import BufferedIOBase
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from model.data.arrays import (
-    MAX_ROWS,
-    PIXELS,
-    RowError,
-    check_count,
-    check_unpacked,
-    rows_named,
-    to_bytes,
-    to_glyphs,
-    to_labels,
-    unpacked,
-)
+from model.data.arrays import MAX_ROWS, RowError, check_count, rows_named, to_labels
 from model.data.csv_layout import Layout, cells_of, counts_up, find_layout, number_in
+from model.data.framing import to_glyphs
+from model.data.greys import Ranges, to_bytes
 from model.data.likeness import look_like
+from model.data.packed import Packed, Stream, check_unpacked
 from model.errors import InputError
 from model.parallel import in_batches
 from model.progress import Progress
-from model.storage.cache import Arrays, cached
+from model.storage.cache import Arrays
 
 # Bytes parsed at a time, and the longest line. Larger chunks leave the cache; smaller ones queue for the GIL.
 CHUNK = 1 << 19
 # Chunks in memory at a time.
 ROUND = 16
 MAX_LINES = 3 * MAX_ROWS
-# Smaller files are parsed about as quickly as they are fetched from the cache.
-CACHE_FROM = 1 << 20
+# Stands between cells once they are told apart, since no cell holds it.
+_MARK = "\x1f"
 
 
 class _Rows(NamedTuple):
     pixels: np.ndarray
-    peaks: np.ndarray
+    ranges: Ranges
     labels: np.ndarray
     lines: np.ndarray
     """Each row's line in its chunk, from 0."""
     line_count: int
 
 
-def read_csv(path: Path, labelled: bool, progress: Progress) -> Arrays:
+def has_labels(path: Packed) -> bool:
+    with path.open() as (file, _), rows_named(lambda row: f"{path}, line {row + 1}"):
+        return _head(_chunks(path, file))[0].label is not None
+
+
+def read_csv(path: Packed, labelled: bool, progress: Progress) -> Arrays:
     """The file's "glyphs" and "labels"; the labels are all 0 unless `labelled`."""
-    status = path.stat()
-    read = partial(_read, path, labelled, progress)
-    if status.st_size < CACHE_FROM:
-        return read()
-    # Programs can set the time of modification back, but not the time of change.
-    state = status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns, labelled
-    return cached("csv", [str(path.resolve()), repr(state)], read)
-
-
-def _read(path: Path, labelled: bool, progress: Progress) -> Arrays:
     # A bytearray grows in place, where joining the chunks' arrays would need twice the memory.
     pixels = bytearray()
-    peaks, labels, lines = [], [], []
+    ranges, labels, lines = [], [], []
     line, counted = 1, False
-    with unpacked(path) as file, rows_named(lambda row: f"{path}, line {line + row}"):
+    with path.open() as (file, share_read), rows_named(lambda row: f"{path}, line {line + row}"):
         chunks = _chunks(path, file)
-        head = _unix(next(chunks, b"")).removeprefix(codecs.BOM_UTF8).split(b"\n")
-        layout = find_layout([text.decode(errors="replace") for text in head])
+        layout, rest = _head(chunks)
         if labelled and layout.label is None:
             row = layout.skip - layout.named
             raise RowError(row, "there is no label column, so these digits can only be given to `predict`")
         line += layout.skip
-        batch = [b"\n".join(head[layout.skip :])]
+        batch = [rest, *islice(chunks, ROUND - 1)]
         while batch:
             for rows in _parse_all(batch, layout, labelled):
                 pixels += rows.pixels.ravel().data
-                peaks.append(rows.peaks)
+                ranges.append(rows.ranges)
                 labels.append(rows.labels)
                 lines.append(line + rows.lines)
                 line += rows.line_count
-            check_count(path, len(pixels) // PIXELS)
-            progress(done := _share_read(file), "")
+            check_count(path, len(pixels) // len(layout.pixels))
+            progress(done := share_read(), "")
             if line > done * MAX_ROWS and not counted:
-                _check_length(path, progress)
+                _check_length(path, layout, progress)
                 counted = True
             batch = list(islice(chunks, ROUND))
     if not pixels:
         raise InputError(f"{path}: there is a header, but no digits")
     with rows_named(lambda row: f"{path}, line {np.concatenate(lines)[row]}"):
-        glyphs = to_glyphs(np.frombuffer(pixels, np.uint8).reshape(-1, PIXELS), np.concatenate(peaks))
+        glyphs = to_glyphs(np.frombuffer(pixels, np.uint8).reshape(-1, len(layout.pixels)), ranges)
     arrays = {"glyphs": glyphs, "labels": np.concatenate(labels)}
     if labelled and layout.guessed:
         _check_guess(path, layout, **arrays)
     return arrays
 
 
-def _check_guess(path: Path, layout: Layout, glyphs: np.ndarray, labels: np.ndarray) -> None:
+def _head(chunks: Iterator[bytes]) -> tuple[Layout, bytes]:
+    """The layout that the first chunk shows, and its lines from the first digit on."""
+    lines = _unix(next(chunks, b"")).removeprefix(codecs.BOM_UTF8).split(b"\n")
+    layout = find_layout([line.decode(errors="replace") for line in lines])
+    return layout, b"\n".join(lines[layout.skip :])
+
+
+def _check_guess(path: Packed, layout: Layout, glyphs: np.ndarray, labels: np.ndarray) -> None:
     """Refuse labels that no header vouches for, if they seem to be something else."""
     if not layout.named and not labels.any() and 0 < glyphs[:, -1, -1].max() <= 9:
         raise InputError(f'{path}: the label seems to be in the last column: name it "label" in a header')
@@ -110,27 +98,22 @@ def _check_guess(path: Path, layout: Layout, glyphs: np.ndarray, labels: np.ndar
         )
 
 
-def _share_read(file: BufferedIOBase) -> float:
-    """By the position on disk, which for gzip is not that in the text."""
-    return min(os.lseek(file.fileno(), 0, os.SEEK_CUR) / max(os.fstat(file.fileno()).st_size, 1), 1)
-
-
-def _check_length(path: Path, progress: Progress) -> None:
+def _check_length(path: Packed, layout: Layout, progress: Progress) -> None:
     """Count a file that looks to be past the limits: far quicker than parsing, and it takes no memory."""
     lines = rows = 0
-    with unpacked(path) as file:
+    with path.open() as (file, share_read):
         for chunk in _chunks(path, file):
             ends = np.flatnonzero(np.frombuffer(_unix(chunk), np.uint8) == ord("\n"))
             # A digit takes two bytes a pixel at least, and an empty row one.
-            rows += int((np.diff(ends, prepend=-1) >= 2 * PIXELS).sum())
+            rows += int((np.diff(ends, prepend=-1) >= 2 * len(layout.pixels)).sum())
             # One of them may be the header.
             check_count(path, rows - 1)
             if (lines := lines + len(ends)) > MAX_LINES:
                 raise InputError(f"{path}: there are more lines than the limit of {MAX_LINES:,}")
-            progress(_share_read(file), "")
+            progress(share_read(), "")
 
 
-def _chunks(path: Path, file: BufferedIOBase) -> Iterator[bytes]:
+def _chunks(path: Packed, file: Stream) -> Iterator[bytes]:
     """The file in pieces of whole lines."""
     rest = b""
     while block := file.read(CHUNK):
@@ -160,14 +143,15 @@ def _parse_all(chunks: list[bytes], layout: Layout, labelled: bool) -> Iterator[
 def _parse(chunk: bytes, layout: Layout, labelled: bool) -> _Rows:
     """A `RowError` counts the chunk's lines from 0."""
     label = [layout.label] if labelled and layout.label is not None else []
+    count = len(layout.pixels)
     if (table := _plain_table(chunk, layout)) is not None:
         # Pixels nearly always stand side by side, in order, and a slice is far quicker than a gather.
-        run = range(layout.pixels[0], layout.pixels[0] + PIXELS)
+        run = range(layout.pixels[0], layout.pixels[0] + count)
         pixels = table[:, run.start : run.stop] if layout.pixels == list(run) else table[:, layout.pixels]
         labels, lines, line_count = table[:, label], np.arange(len(table)), len(table)
     else:
         table, lines = _any_table(chunk, layout, layout.pixels + label)
-        pixels, labels, line_count = table[:, :PIXELS], table[:, PIXELS:], chunk.count(b"\n")
+        pixels, labels, line_count = table[:, :count], table[:, count:], chunk.count(b"\n")
     try:
         labels = to_labels(labels[:, 0]) if label else np.zeros(len(table), np.uint8)
         return _Rows(*to_bytes(pixels), labels, lines, line_count)
@@ -179,6 +163,7 @@ def _plain_table(chunk: bytes, layout: Layout) -> np.ndarray | None:
     """(rows, width) uint8, if the chunk is nothing but full rows of whole numbers up to 255.
 
     Each byte is worked out as if it were the separator that ends a number, and then the real ones are picked.
+    `loadtxt` holds the GIL, and on two cores would add 0.4 s to the 1 s of a whole Kaggle submission.
     """
     separator = layout.separator.encode()
     if 0 not in (layout.label, min(layout.pixels)):
@@ -210,28 +195,34 @@ def _plain_table(chunk: bytes, layout: Layout) -> np.ndarray | None:
 def _any_table(chunk: bytes, layout: Layout, columns: list[int]) -> tuple[np.ndarray, np.ndarray]:
     """These columns as floats, and each row's line."""
     separator = layout.separator
-    text = chunk.decode(errors="replace")
-    texts = (line.rstrip(separator + " \t") for line in text.split("\n"))
-    rows = {number: line for number, line in enumerate(texts) if line.strip(separator + ' \t"')}
-    lines = np.array(list(rows), int)
-    if rows and all(line.count(separator) == layout.width - 1 for line in rows.values()):
-        points = [line.replace(",", ".") for line in rows.values()] if separator != "," else rows.values()
-        with suppress(ValueError):
-            table = np.loadtxt(
-                points, delimiter=separator, quotechar='"', comments=None, usecols=columns, ndmin=2
-            )
-            if len(table) == len(rows):
-                return table, lines
-    # Cell by cell: slow, but it finds the fault, and takes whatever else Python can read as a number.
-    parsed = []
+    texts = enumerate(chunk.decode(errors="replace").split("\n"))
+    rows = {number: _marked(line, separator) for number, line in texts if line.strip(separator + ' \t"')}
+    if not rows:
+        return np.empty((0, len(columns))), np.empty(0, int)
+    if any(line.count(_MARK) != layout.width - 1 for line in rows.values()):
+        raise _fault(rows, layout, columns)
+    try:
+        points = [line.replace(",", ".") for line in rows.values()]
+        table = np.loadtxt(points, delimiter=_MARK, comments=None, usecols=columns, ndmin=2)
+    except ValueError:
+        raise _fault(rows, layout, columns) from None
+    return table, np.array(list(rows))
+
+
+def _marked(line: str, separator: str) -> str:
+    line = line.strip(" ").rstrip(separator + " \t")
+    if '"' in line or (separator == " " and "  " in line):
+        return _MARK.join(cells_of(line, separator))
+    return line.replace(separator, _MARK)
+
+
+def _fault(rows: dict[int, str], layout: Layout, columns: list[int]) -> RowError:
+    """The first thing that is wrong with rows that can't be parsed."""
     for number, line in rows.items():
-        cells = cells_of(line, separator)
-        if len(cells) != layout.width:
-            raise RowError(number, f"the row must have {layout.width} values, but has {len(cells):,}")
-        values = [number_in(cells[column]) for column in columns]
-        if None in values:
-            column = columns[values.index(None)]
-            name = "the label" if column == layout.label else f"pixel {values.index(None)}"
-            raise RowError(number, f"{name} is {cells[column][:40]!r}, which is not a number")
-        parsed.append(np.array(values))
-    return np.reshape(parsed, (-1, len(columns))), lines
+        if len(cells := line.split(_MARK)) != layout.width:
+            return RowError(number, f"the row must have {layout.width} values, but has {len(cells):,}")
+        for place, column in enumerate(columns):
+            if number_in(cells[column]) is None:
+                name = "the label" if column == layout.label else f"pixel {place}"
+                return RowError(number, f"{name} is {cells[column].strip()[:40]!r}, which is not a number")
+    return RowError(min(rows), "from here on, a number is written in other digits than 0 to 9")

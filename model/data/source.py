@@ -1,51 +1,81 @@
 """DATA: whatever a user names as digits to train on, test on or teach. The forms are in docs/formats.md."""
 
-import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from model.data.arrays import check_count, unpacked
-from model.data.binary_files import idx_pair, is_idx, read_idx, read_npz
-from model.data.csv_file import read_csv
+from model.data.arrays import check_count
+from model.data.binary_files import npz_arrays, read_idx, read_npz
+from model.data.csv_file import has_labels, read_csv
+from model.data.data_set import DataSet, Places
 from model.data.folders import glyph_in, ink_in, label_of
 from model.data.inks import Ink, decode, glyphs_of
+from model.data.locations import PART_NAMES, Form, Location, locate
 from model.data.mnist import Part, load_mnist
+from model.data.packed import Packed
 from model.errors import InputError
 from model.glyphs.digits import Digits, Origin
-from model.glyphs.stroke_file import STROKE_SUFFIXES, read_batches, read_lines
+from model.glyphs.stroke_file import read_batches, read_lines
 from model.parallel import in_batches
 from model.progress import Progress, silent, step
-from model.storage.cache import Arrays
-from model.storage.folders import files_in
 
 MNIST, KERAS_MNIST = "mnist", "keras:mnist"
 
-# What the files or folders of each part are called, in a folder that holds both.
-_PART_NAMES = {"train": "train(ing)?", "test": "test(ing)?|t10k"}
 
-
-def load_digits(spec: str, part: Part, progress: Progress = silent) -> Digits:
+def load_data(spec: str, part: Part, progress: Progress = silent) -> DataSet:
     """The labelled digits of DATA. `part` chooses among data that has both a training and a test set."""
     return _load(spec, part, True, progress)
 
 
+def load_digits(spec: str, part: Part, progress: Progress = silent) -> Digits:
+    return load_data(spec, part, progress).digits
+
+
 def load_glyphs(spec: str, progress: Progress = silent) -> np.ndarray:
     """(n, 28, 28) test digits, which need no labels."""
-    return _load(spec, "test", False, progress).glyphs
+    return _load(spec, "test", False, progress).digits.glyphs
 
 
-def load_examples(spec: str, progress: Progress = silent) -> Iterator[tuple[Ink, int]]:
-    """Each digit as it was made, with its label, for teaching. One without ink is an error."""
-    digits = _load(spec, None, True, progress)
+def load_with_test(spec: str, progress: Progress = silent) -> DataSet:
+    """Training digits with their own test set, if they have one: in DATA, or in a file beside it."""
+    test = spec if has_test_set(spec) else _test_beside(spec)
+    data = load_data(spec, "train", step(progress, 0, 0.8 if test else 1))
+    if not test:
+        return data
+    return replace(
+        data,
+        test=replace(load_data(test, "test", step(progress, 0.8, 1)), part="Test set of " * (test == spec)),
+    )
+
+
+def has_test_set(spec: str) -> bool:
+    """Whether the user's DATA holds labelled test digits besides its training digits."""
+    if spec in (MNIST, KERAS_MNIST):
+        return False
+    train = locate(spec, "train")
+    if train.form is Form.NPZ:
+        return all(npz_arrays(train.path, "test"))
+    with suppress(InputError):
+        test = locate(spec, "test")
+        # A folder with no "test" folder in it stands for its own test set.
+        return test != train and not (test.path.is_dir() and test.path == Path(spec)) and _is_labelled(test)
+    return False
+
+
+def load_examples(spec: str, progress: Progress = silent) -> Iterator[tuple[Ink, np.ndarray, int]]:
+    """Each digit as it was made, with its glyph and its label, for teaching. One without ink is an error."""
+    digits = _load(spec, None, True, progress).digits
     places: Iterator[tuple[str, Ink]]
-    source = _locate(spec, None)[0] if spec not in (MNIST, KERAS_MNIST) else None
-    if source and source.is_dir():
-        places = ((str(path), ink_in(path)) for path in _pictures(source))
-    elif source and _is_stroke_file(source):
-        places = ((f"{source}, line {line.number}", decode(line)) for line in read_lines(source))
+    source = locate(spec, None) if spec not in (MNIST, KERAS_MNIST) else None
+    if source and source.form is Form.PICTURES:
+        places = ((str(path), ink_in(path)) for path in source.files)
+    elif source and source.form is Form.STROKES:
+        lines = (line for path in source.files for line in read_lines(path))
+        places = ((f"{line.path}, line {line.number}", decode(line)) for line in lines)
     else:
         places = ((f"{spec}, digit {number}", glyph) for number, glyph in enumerate(digits.glyphs, 1))
     for row, ((place, ink), glyph, label) in enumerate(
@@ -54,120 +84,97 @@ def load_examples(spec: str, progress: Progress = silent) -> Iterator[tuple[Ink,
         if not glyph.any():
             raise InputError(f"{place}: there is no ink to learn from")
         progress(row / len(digits), "Teaching")
-        yield ink, int(label)
+        yield ink, glyph, int(label)
 
 
-def files_of(spec: str, part: Part) -> list[Path]:
+def files_of(spec: str, part: Part, labelled: bool = True) -> list[Path]:
     """The user's files that DATA stands for."""
-    if spec in (MNIST, KERAS_MNIST):
-        return []
-    path, labels = _locate(spec, part)
-    return _pictures(path) if path.is_dir() else [path, labels or path]
+    return [] if spec in (MNIST, KERAS_MNIST) else locate(spec, part, labelled).files
 
 
-def _load(spec: str, part: Part | None, labelled: bool, progress: Progress) -> Digits:
+def _load(spec: str, part: Part | None, labelled: bool, progress: Progress) -> DataSet:
     if spec == MNIST:
-        return load_mnist(part or "train")
+        return DataSet(spec, load_mnist(part or "train"))
     if spec == KERAS_MNIST:
         from model.data.keras_mnist import load_keras_mnist
 
-        return load_keras_mnist(part or "train", progress)
-    path, labels = _locate(spec, part)
-    progress = step(progress, 0, 1, f"Loading {path.name}")
+        return DataSet(spec, load_keras_mnist(part or "train", progress))
+    source = locate(spec, part, labelled)
+    progress = step(progress, 0, 1, f"Loading {source.path.name}")
     progress(0, "")
-    if path.is_dir():
-        arrays = _read_folder(path, labelled, progress)
-    elif labels or is_idx(_start(path)):
-        arrays = read_idx(path, labels, labelled, progress)
-    elif _start(path).startswith(b"PK") or path.suffix.lower() == ".npz":
-        arrays = read_npz(path, part, labelled, progress)
-    elif _is_stroke_file(path):
-        arrays = _read_strokes(path, labelled, progress)
-    elif b"\0" in _start(path):
-        raise InputError(f"{path}: {_why_no_data(path)}")
+    if source.form in (Form.PICTURES, Form.STROKES):
+        read = _read_pictures if source.form is Form.PICTURES else _read_strokes
+        glyphs, labels, counts = read(source, labelled, progress)
+        return DataSet(spec, Digits.of(glyphs, np.array(labels), Origin.FILE), _places(source, counts))
+    if source.form is Form.IDX:
+        arrays = read_idx(source.path, source.files[1] if source.files[1:] else None, labelled, progress)
+    elif source.form is Form.NPZ:
+        arrays = read_npz(source.path, part, labelled, progress)
     else:
-        arrays = read_csv(path, labelled, progress)
-    return Digits.of(arrays["glyphs"], arrays["labels"], Origin.FILE)
+        arrays = read_csv(Packed(source.path, source.member), labelled, progress)
+    return DataSet(spec, Digits.of(arrays["glyphs"], arrays["labels"], Origin.FILE))
 
 
-def _locate(spec: str, part: Part | None) -> tuple[Path, Path | None]:
-    """The file or folder to read; for IDX images, their labels too."""
-    if not spec:
-        raise InputError("the name of the data is empty: there is no such file or folder")
-    path = Path(spec)
-    try:
-        if path.is_dir():
-            name = _PART_NAMES[part or "train"]
-            for entry in sorted(path.iterdir()):
-                if entry.is_dir() and re.fullmatch(name, entry.name, re.I):
-                    return entry, None
-                if entry.is_file() and re.search(f"({name}).images.*ubyte", entry.name, re.I):
-                    return idx_pair(entry)
-            return path, None
-        if (
-            not path.exists()
-            and len(pair := [*map(Path, spec.split(","))]) == 2
-            and all(map(Path.is_file, pair))
-        ):
-            return pair[0], pair[1]
-        if not path.is_file():
-            cause = "this is not an ordinary file" if path.exists() else "there is no such file or folder"
-            raise InputError(f"{spec}: {cause}")
-        return idx_pair(path) if is_idx(_start(path)) else (path, None)
-    except OSError as error:
-        raise InputError(f"{spec}: {error.strerror}") from error
+def _test_beside(spec: str) -> str:
+    """The labelled file that is named as this one is, but with "test" or "t10k" for "train"."""
+    if spec in (MNIST, KERAS_MNIST) or not (path := Path(spec)).is_file():
+        return ""
+    before, *after = re.split(PART_NAMES["train"], path.name, maxsplit=1, flags=re.I)
+    with suppress(InputError, OSError):
+        for other in sorted(path.parent.iterdir()) if after else ():
+            name = f"{re.escape(before)}({PART_NAMES['test']}){re.escape(after[0])}"
+            if re.fullmatch(name, other.name, re.I) and _is_labelled(locate(str(other), "test")):
+                return str(other)
+    return ""
 
 
-def _start(path: Path) -> bytes:
-    with unpacked(path) as file:
-        if not (start := file.read(64)):
-            raise InputError(f"{path}: the file is empty")
-        return start
+def _is_labelled(source: Location) -> bool:
+    """Kaggle's test digits are not."""
+    match source.form:
+        case Form.CSV:
+            return has_labels(Packed(source.path, source.member))
+        case Form.IDX:
+            return len(source.files) == 2
+        case Form.NPZ:
+            return all(npz_arrays(source.path, "test")) or all(npz_arrays(source.path, None))
+        case Form.PICTURES:
+            return any(path.parent != source.path for path in source.files)
+        case Form.STROKES:
+            return "label" in next(read_lines(source.files[0])).fields
 
 
-def _is_stroke_file(path: Path) -> bool:
-    start = _start(path).removeprefix(codecs.BOM_UTF8).lstrip()
-    return path.suffix.lower() in STROKE_SUFFIXES or start.startswith(b"{")
+def _places(source: Location, counts: list[int]) -> Places | None:
+    """From how many digits each file of a folder has."""
+    if not source.path.is_dir():
+        return None
+    files = np.repeat(np.arange(len(counts)), counts)
+    numbers = np.arange(len(files)) - (np.cumsum(counts) - counts)[files] + 1
+    names = [path.relative_to(source.path).as_posix() for path in source.files]
+    return Places(names, files, numbers, by_writer=source.form is Form.STROKES)
 
 
-def _why_no_data(path: Path) -> str:
-    from model.glyphs.pictures import SUFFIXES
-
-    if path.suffix.lower() in SUFFIXES:
-        return f"this is a single picture: put it in a folder, as FOLDER/<label>/{path.name}, and give FOLDER"
-    if path.suffix.lower() == ".pdf":
-        return "a PDF has no labels: save each digit as FOLDER/<label>/<picture>, and give FOLDER"
-    return "this is not UTF-8 text (CSV or strokes), an IDX file or an .npz file"
-
-
-def _pictures(folder: Path) -> list[Path]:
-    from model.glyphs.documents import DOCUMENT_SUFFIXES
-
-    # Under a label, a PDF holds digits, and is refused in its turn. Elsewhere it may be the data's manual.
-    paths = [
-        path
-        for path in files_in(folder, DOCUMENT_SUFFIXES)
-        if path.suffix.lower() != ".pdf" or path.relative_to(folder).parts[0].isdigit()
-    ]
-    if not paths:
-        raise InputError(f"{folder}: there are no pictures in it; a folder of digits holds <label>/<picture>")
-    check_count(folder, len(paths))
-    return paths
-
-
-def _read_folder(folder: Path, labelled: bool, progress: Progress) -> Arrays:
-    paths = _pictures(folder)
-    labels = [label_of(path, folder) if labelled else 0 for path in paths]
+def _read_pictures(
+    source: Location, labelled: bool, progress: Progress
+) -> tuple[np.ndarray, list[int], list[int]]:
+    paths = source.files
+    labels = [label_of(path, source.path) if labelled else 0 for path in paths]
     glyphs = in_batches(lambda one: glyph_in(paths[one.start]), len(paths), 1, progress)
-    return {"glyphs": np.array(list(glyphs)), "labels": np.array(labels)}
+    return np.array(list(glyphs)), labels, [1] * len(paths)
 
 
-def _read_strokes(path: Path, labelled: bool, progress: Progress) -> Arrays:
+def _read_strokes(
+    source: Location, labelled: bool, progress: Progress
+) -> tuple[np.ndarray, list[int], list[int]]:
     glyphs: list[np.ndarray] = []
     labels: list[int] = []
-    for batch in read_batches(path, lambda line: (decode(line), line.label() if labelled else 0), progress):
-        inks, some_labels = zip(*batch, strict=True)
-        glyphs.append(glyphs_of(inks))
-        labels += some_labels
-        check_count(path, len(labels))
-    return {"glyphs": np.concatenate(glyphs), "labels": np.array(labels)}
+    ends = [0]
+    for done, path in enumerate(source.files):
+        report = step(progress, done / len(source.files), (done + 1) / len(source.files))
+        report(0, "")
+        for batch in read_batches(path, lambda line: (decode(line), line.label() if labelled else 0), report):
+            inks, some_labels = zip(*batch, strict=True)
+            glyphs.append(glyphs_of(inks))
+            labels += some_labels
+            check_count(source.path, len(labels))
+        ends.append(len(labels))
+    return np.concatenate(glyphs), labels, np.diff(ends).tolist()

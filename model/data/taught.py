@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,11 @@ from model.errors import InputError
 from model.glyphs.digits import Digits, Origin
 from model.glyphs.frame import SIDE
 from model.glyphs.stroke_file import SUFFIX, Line, read_lines, write_lines
+from model.parallel import in_batches
 from model.progress import Progress, silent
 from model.storage import taught as store
-from model.storage.cache import Arrays, cached
+from model.storage.cache import Arrays, cached, digest
+from model.storage.files import RESOURCES
 from model.storage.output import check_outputs
 
 # Glyphs by the checksum of their ink, so that teaching one digit draws only that one.
@@ -42,12 +45,12 @@ class Batch:
 
 
 def load(progress: Progress = silent) -> Taught:
+    """It leaves the glyphs in the cache, so that the next process need not draw them."""
     ids, labels, glyphs = [], [], []
     for rows in store.blocks(progress):
-        _draw([row for row in rows if row.sha256 not in _drawn])
+        glyphs += list(_glyphs_of_block(rows))
         ids += [row.id for row in rows]
         labels += [row.label for row in rows]
-        glyphs += [_drawn[row.sha256] for row in rows]
     stack = np.array(glyphs, np.uint8).reshape(-1, SIDE, SIDE)
     return Taught(ids, Digits.of(stack, np.array(labels), Origin.TAUGHT))
 
@@ -62,7 +65,11 @@ def read_batch(spec: str, progress: Progress = silent) -> Batch:
     if _is_export(path := Path(spec), progress):
         # Taken as they are: whatever could be stored must come back, even ink too faint to give a glyph.
         return Batch(spec, _by_text((decode(line), line.label()) for line in read_lines(path)), exported=True)
-    return Batch(spec, _by_text(load_examples(spec, progress)))
+    labels = {}
+    for ink, glyph, label in load_examples(spec, progress):
+        labels[text := _text_of(ink)] = label
+        _drawn[store.checksum(text)] = glyph
+    return Batch(spec, labels)
 
 
 def add_batches(batches: Iterable[Batch]) -> store.Change:
@@ -79,17 +86,35 @@ def export(target: Path, progress: Progress = silent) -> None:
 
 def glyphs_in(texts: Iterable[str]) -> np.ndarray:
     """(n, 28, 28), a glyph for the text of each ink."""
-    # Strokes are quickest drawn together, and pictures are too large to hold together.
-    inks = (decode(Line(store.path(), number, json.loads(text))) for number, text in enumerate(texts, 1))
-    return glyphs_of([ink if isinstance(ink, list) else glyphs_of([ink])[0] for ink in inks])
+    keyed = [(store.checksum(text), text) for text in texts]
+    new = [(key, text) for key, text in keyed if key not in _drawn]
+
+    def ink(one: slice) -> Ink:
+        # Strokes are quickest drawn together, and pictures are too large to hold together.
+        made = decode(Line(store.path(), one.stop, json.loads(new[one.start][1])))
+        return made if isinstance(made, list | np.ndarray) else glyphs_of([made])[0]
+
+    if new:
+        _drawn.update(
+            zip((key for key, _ in new), glyphs_of(list(in_batches(ink, len(new), 1))), strict=True)
+        )
+    return np.array([_drawn[key] for key, _ in keyed], np.uint8).reshape(-1, SIDE, SIDE)
 
 
-def _draw(rows: list[store.Row]) -> None:
+def _glyphs_of_block(rows: list[store.Row]) -> np.ndarray:
     def make() -> Arrays:
         return {"glyphs": glyphs_in(row.ink for row in rows)}
 
-    if checksums := [row.sha256 for row in rows]:
-        _drawn.update(zip(checksums, cached("taught", checksums, make)["glyphs"], strict=True))
+    checksums = [row.sha256 for row in rows]
+    glyphs = cached("taught", [_finder(), "".join(checksums)], make)["glyphs"]
+    _drawn.update(zip(checksums, glyphs, strict=True))
+    return glyphs
+
+
+@cache
+def _finder() -> str:
+    """Stands for the network that finds the digit in a picture."""
+    return digest([(RESOURCES / "finder.onnx").read_bytes()])
 
 
 def _is_export(path: Path, progress: Progress) -> bool:

@@ -1,11 +1,13 @@
 """Scoring a recognizer on labelled digits that it has not been trained on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from model.glyphs.digits import CLASSES, Digits
+from model.data.data_set import Places
+from model.glyphs.digits import CLASSES, NO_DIGIT, Digits
 from model.glyphs.frame import SIDE
 from model.progress import Progress, silent, step
 from model.recognizer import Recognizer
@@ -14,14 +16,36 @@ NO_INK = CLASSES
 """The answer for an item without ink, which is wrong whatever its label."""
 
 
+# Misread digits whose neighbours are looked up at a time.
+LISTED = 4096
+
+
+@dataclass(frozen=True)
+class FileScore:
+    file: str
+    count: int
+    errors: int
+    seen: int
+    accuracy: float | None
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     digits: Digits
     """The items that were scored."""
     answers: np.ndarray
     """(count,) each one's best label, or `NO_INK`."""
-    seen: int
-    """Items left out, because they are in the training data."""
+    left_out: np.ndarray
+    """For each item that was given, whether it was left out for being in the training data."""
+
+    @property
+    def seen(self) -> int:
+        return int(self.left_out.sum())
+
+    @cached_property
+    def misread(self) -> np.ndarray:
+        """Indices of `digits`."""
+        return np.flatnonzero(self.answers != self.digits.labels)
 
     @property
     def count(self) -> int:
@@ -29,7 +53,7 @@ class Evaluation:
 
     @property
     def errors(self) -> int:
-        return int((self.answers != self.digits.labels).sum())
+        return len(self.misread)
 
     @property
     def blank(self) -> int:
@@ -73,6 +97,39 @@ class Evaluation:
             *([digit, *numbers, *row] for digit, (*numbers, row) in enumerate(scores)),
         ]
 
+    def by_file(self, places: Places) -> list[FileScore]:
+        """A score for each writer's file, from the `places` of all the items given; none for other data."""
+        if not places.by_writer:
+            return []
+        scored = places.files[~self.left_out]
+        tallies = (
+            np.bincount(files, minlength=len(places.names)).tolist()
+            for files in (scored, scored[self.misread], places.files[self.left_out])
+        )
+        return [
+            FileScore(name, count, errors, seen, _share(count - errors, count))
+            for name, count, errors, seen in zip(places.names, *tallies, strict=True)
+        ]
+
+
+def misread_table(recognizer: Recognizer, result: Evaluation, places: Places) -> Iterator[list[object]]:
+    """A header and a row for each misread digit: where it is, and the labels of the examples that voted."""
+    yield ["file", "number", "label", "read as", "neighbours", "nearest distance"]
+    places, labels = places[~result.left_out], recognizer.space.digits.labels
+    for rows in np.split(result.misread, range(LISTED, result.errors, LISTED)) if result.errors else ():
+        near = recognizer.index.nearest(recognizer.scores(result.digits.glyphs[rows]), recognizer.k)
+        for row, voters, distance in zip(rows, labels[near.indices], near.distances[:, 0], strict=True):
+            start = [
+                places.names[places.files[row]],
+                int(places.numbers[row]),
+                int(result.digits.labels[row]),
+            ]
+            if result.answers[row] == NO_INK:
+                yield [*start, "no ink", "", ""]
+            else:
+                votes = " ".join("?" if label == NO_DIGIT else str(label) for label in voters)
+                yield [*start, int(result.answers[row]), votes, round(float(distance), 1)]
+
 
 def evaluate(recognizer: Recognizer, digits: Digits, progress: Progress = silent) -> Evaluation:
     """Each item is one digit and gets its best label: no refusing, no splitting."""
@@ -81,7 +138,7 @@ def evaluate(recognizer: Recognizer, digits: Digits, progress: Progress = silent
     seen = seen_in(recognizer.space.digits.glyphs, digits.glyphs)
     digits = digits[~seen] if seen.any() else digits
     answers = recognizer.classify(digits.glyphs, progress) if len(digits) else digits.labels
-    return Evaluation(digits, np.where(digits.glyphs.any((1, 2)), answers, NO_INK), int(seen.sum()))
+    return Evaluation(digits, np.where(digits.glyphs.any((1, 2)), answers, NO_INK), seen)
 
 
 def seen_in(training: np.ndarray, glyphs: np.ndarray) -> np.ndarray:

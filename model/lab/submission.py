@@ -18,7 +18,9 @@ class SeenInTraining(InputError):
 
 def load_questions(spec: str, train: str | None, output: Path, progress: Progress = silent) -> np.ndarray:
     """The glyphs of DATA, once it is clear that the answers can go to `output`. Call it before training."""
-    check_outputs([output], files_of(spec, "test") + (files_of(train, "train") if train else []))
+    check_outputs(
+        [output], files_of(spec, "test", labelled=False) + (files_of(train, "train") if train else [])
+    )
     return load_glyphs(spec, progress)
 
 

@@ -1,5 +1,6 @@
 """What training learns: the space in which "near" is measured, and the examples that stand in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,6 +38,8 @@ class Space:
     """(m, 28, 28): how the picture changes for one unit of each component's score."""
     weights: np.ndarray | None = None
     """(n,) how many times each example's vote counts, if not all count once."""
+    drawn: Callable[[], np.ndarray] | None = None
+    """Gives some glyphs such as a pen makes, if the examples may be unlike those. They never vote."""
 
     @classmethod
     def fit(

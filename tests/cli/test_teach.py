@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from benchmarks.inputs import write_pictures
 from model.data import taught
 from model.data.inks import encode
 
@@ -72,3 +73,16 @@ def test_a_few_corrections_pass_but_not_a_bad_batch_in_pieces_or_beside_a_good_o
     write(tmp_path / "good.jsonl", mnist_test.glyphs[100:300], mnist_test.labels[100:300])
     assert "the 6 small files" in eigendigit("teach", "good.jsonl", *pieces).stderr
     assert "Taught 210 new digits" in eigendigit("teach", "good.jsonl", pieces[0]).stdout
+
+
+def test_teaching_pictures_leaves_the_glyphs_that_the_next_command_would_make(
+    eigendigit, mnist_test, tmp_path, monkeypatch
+):
+    pictures = write_pictures(tmp_path / "mine", mnist_test[:6])
+    assert eigendigit("teach", pictures).returncode == 0
+    with monkeypatch.context() as patch:
+        patch.setattr(taught, "glyphs_in", lambda texts: pytest.fail("the glyphs were made again"))
+        kept = taught.load().digits.glyphs
+    monkeypatch.setattr(taught, "_drawn", {})
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
+    assert np.array_equal(taught.load().digits.glyphs, kept)

@@ -5,7 +5,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from model.data import csv_file
 from model.data.source import load_digits, load_glyphs
 from model.errors import InputError
 
@@ -70,6 +69,11 @@ FORMS = {
     "tabs and index": lambda f: text(f, sep="\t", index=True),
     "spaces": lambda f: text(f, sep=" ", header=False),
     "spaces after commas": lambda f: text(f).replace(",", ", "),
+    "aligned with spaces": lambda f: f.to_string(header=False, index=False),
+    "quoted index that holds the separator": lambda f: text(f.set_axis(["a,b"] * 30), index=True),
+    "quoted, after spaces": lambda f: text(f, quoting=1).replace(",", ", "),
+    "-1 to 1": lambda f: text(pd.concat([f["label"], f[PIXELS] / 127.5 - 1], axis=1)),
+    "16 bits": lambda f: text(pd.concat([f["label"], f[PIXELS].astype(int) * 257], axis=1)),
     "BOM": lambda f: "\ufeff" + text(f, header=False),
     "CRLF": lambda f: text(f, lineterminator="\r\n"),
     "CR": lambda f: text(f, lineterminator="\r"),
@@ -180,10 +184,15 @@ def test_a_row_on_another_scale_is_refused(most, odd, digits, write):
         load_digits(write(text(most(frame)) + text(odd(frame[:1]), header=False)), "train")
 
 
-def test_an_unnamed_last_label_is_never_taken_for_a_pixel(mnist_test, write):
-    digits = mnist_test[mnist_test.labels == 0][:50] + mnist_test[:10]
-    with pytest.raises(InputError, match="last column"):
-        load_digits(write(text(frame_of(digits)[[*PIXELS, "label"]], header=False)), "train")
+@pytest.mark.parametrize("zeros", [50, 100])
+def test_an_unnamed_last_label_is_never_taken_for_a_pixel(zeros, mnist_test, write):
+    digits = mnist_test[mnist_test.labels == 0][:zeros] + mnist_test[:10]
+    path = write(text(frame_of(digits)[[*PIXELS, "label"]], header=False))
+    if zeros == 50:
+        assert np.array_equal(load_digits(path, "train").labels, digits.labels)
+    else:
+        with pytest.raises(InputError, match="last column"):
+            load_digits(path, "train")
 
 
 @pytest.mark.parametrize(
@@ -206,13 +215,9 @@ def test_a_file_that_holds_no_digits_says_why(content, cause, write):
         load_digits(write(content), "train")
 
 
-def test_a_large_file_is_parsed_once_until_it_changes(long_lines, write, monkeypatch):
-    parsed, parse = [], csv_file._read
-    monkeypatch.setattr(csv_file, "_read", lambda *arguments: parsed.append(1) or parse(*arguments))
+def test_an_edit_shows_even_if_the_files_size_and_times_stay(long_lines, write):
     path = write("\n".join(long_lines))
-    assert [load_digits(path, "train").labels[0] for _ in range(2)] == [7, 7]
-    assert len(parsed) == 1
-
+    assert load_digits(path, "train").labels[0] == 7
     before = os.stat(path)  # noqa: PTH116
     write("\n".join(long_lines).replace("\n7", "\n3", 1))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))

@@ -55,6 +55,7 @@ def write(tmp_path):
         lambda x, y: ((x / 255).astype(np.float16), y.astype(str)),
         lambda x, y: (255 - x, y.astype(float)),
         lambda x, y: (1 - x / 255, y),
+        lambda x, y: ((x / 255 - 0.1307) / 0.3081, y),
     ],
 )
 def test_arrays_of_any_usual_shape_scale_and_polarity_give_the_same_digits(change, digits, write):
@@ -77,11 +78,11 @@ def test_each_part_of_an_npz_file_comes_from_its_own_arrays(digits, write):
         (lambda x, y: (x.astype(object), y), "holds object values"),
         (lambda x, y: (x, y[1:]), "19 labels for 20 images"),
         (lambda x, y: (x, y + 3), "y_train, index 0: the label is 10"),
-        (lambda x, y: (x / 127.5 - 1, y), "x_train, index 0: pixel 0 is -1"),
+        (lambda x, y: (x * np.r_[[1] * 19, -1][:, None, None], y), r"x_train, index 19: pixel \d+ is -25"),
         (lambda x, y: (x * np.nan, y), "pixel 0 is nan"),
-        (lambda x, y: (x[:, :8, :8], y), r"shape \(20, 8, 8\)"),
+        (lambda x, y: (x[:, :9, :4], y), r"shape \(20, 9, 4\)"),
         (lambda x, y: (x[:0], y[:0]), "no digits"),
-        (lambda x, y: (y, x), "not 28×28"),
+        (lambda x, y: (y, x), "a square from"),
         (lambda x, y: (x, np.ones((20, 10))), "one-hot"),
     ],
 )
@@ -154,14 +155,14 @@ def test_a_saved_drawing_opens_exactly_as_it_was(tmp_path):
     assert [stroke.tolist() for stroke in opened] == [stroke.tolist() for stroke in drawing]
 
 
-def test_a_lone_picture_and_kaggles_zip_archive_are_told_what_to_give_instead(digits, tmp_path):
+def test_a_lone_picture_and_a_zip_archive_of_pictures_are_told_what_to_give_instead(digits, tmp_path):
     Image.fromarray(digits.glyphs[0]).save(tmp_path / "seven.png")
     with pytest.raises(InputError, match=r"single picture.*FOLDER/<label>/seven\.png"):
         load_digits(str(tmp_path / "seven.png"), "train")
-    with zipfile.ZipFile(tmp_path / "digit-recognizer.zip", "w") as archive:
-        archive.writestr("train.csv", "label")
-    with pytest.raises(InputError, match="zip archive: unpack it"):
-        load_digits(str(tmp_path / "digit-recognizer.zip"), "train")
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.write(tmp_path / "seven.png", "7/seven.png")
+    with pytest.raises(InputError, match="no CSV file: unpack it"):
+        load_digits(str(tmp_path / "a.zip"), "train")
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.NDJSON"])
@@ -222,7 +223,10 @@ def samples(digits):
         ",".join(map(str, [label, *glyph.ravel()])) + "\n" for glyph, label in zip(x, y, strict=True)
     )
     header = ",label," + ",".join(f"pixel{number}" for number in range(784)) + "\n"
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as members:
+        members.writestr(zipfile.ZipInfo("test.csv"), rows, zipfile.ZIP_DEFLATED)
     return {
+        "a.zip": archive.getvalue(),
         "a.csv": rows.encode(),
         "b.csv": (header + "".join(f"{i},{row}" for i, row in enumerate(rows.splitlines(True)))).encode(),
         "a.csv.gz": gzip.compress(rows.encode(), mtime=0),
@@ -259,7 +263,7 @@ EDITS = st.lists(
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", ["a.csv", "b.csv", "a.csv.gz", "a.npz", "a-images", "a.jsonl"])
+@pytest.mark.parametrize("name", ["a.csv", "b.csv", "a.csv.gz", "a.zip", "a.npz", "a-images", "a.jsonl"])
 @settings(
     derandomize=True,
     database=None,

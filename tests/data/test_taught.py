@@ -123,8 +123,8 @@ def test_a_kill_in_mid_write_loses_nothing(earlier):
     before = state()
     # Far enough into the change that SQLite has had to write some of it to the file.
     copy = another_copy(
-        "checksum = store._checksum\n"
-        "store._checksum = lambda ink: os._exit(9) if '1999.0' in ink else checksum(ink)\n"
+        "checksum = store.checksum\n"
+        "store.checksum = lambda ink: os._exit(9) if '1999.0' in ink else checksum(ink)\n"
         "taught.add(many(0, 2000))"
     )
     copy.communicate()

@@ -1,0 +1,106 @@
+"""A file's numbers → greys from 0 to 255, light ink on black, by the range of the file as a whole."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from model.data.arrays import RowError, batches_of
+
+# Greys usually run from 0 to one of these.
+TOPS = 1, 255
+# A digit may pass the usual range by this many times its width. Further out, it is a fault in the file.
+BEYOND = 3
+# A border brighter than this is paper. Lower would also turn over pictures of mere noise.
+PAPER = 170
+# A file is mixed if this share of its digits is plainly the other way round. Fewer may be blots.
+MIXED = 0.1
+
+
+class Ranges(NamedTuple):
+    """What is needed to bring rows of bytes to the range of their file, once that is known."""
+
+    ends: np.ndarray
+    """(n, 2) each row's lowest and highest value."""
+    places: np.ndarray
+    """(n, 2) the pixels that have them."""
+    scales: np.ndarray
+    """(n, 2) the values that its bytes 0 and 255 stand for."""
+
+
+def to_bytes(rows: np.ndarray) -> tuple[np.ndarray, Ranges]:
+    """(n, pixels) numbers → uint8, each row on a scale that fits it, so that floats need not be kept."""
+    places = np.column_stack([rows.argmin(1), rows.argmax(1)])
+    ends = np.take_along_axis(rows, places, 1).astype(float)
+    if rows.dtype == np.uint8:
+        return rows, Ranges(ends, places, np.broadcast_to([0.0, 255.0], ends.shape))
+    for row, end in np.argwhere(~(np.abs(ends) < 1e30))[:1]:
+        raise RowError(row, f"pixel {places[row, end]} is {ends[row, end]:g}, which is no grey")
+    scales = ends.copy()
+    for top in TOPS:
+        scales[_fit(ends, top)] = 0, top
+    low, width = scales[:, :1], np.diff(scales)
+    stretched = ((rows - low) * (255 / np.maximum(width, 1e-30))).round().astype(np.uint8)
+    return stretched, Ranges(ends, places, scales)
+
+
+def _fit(ends: np.ndarray, top: int) -> np.ndarray:
+    return (ends[..., 0] >= 0) & (top / 2 < ends[..., 1]) & (ends[..., 1] <= top)
+
+
+def to_greys(pictures: np.ndarray, parts: list[Ranges]) -> None:
+    """Put all that `to_bytes` gave for a file, as (n, side, side), on one scale, light on dark. In place."""
+    ranges = Ranges(*map(np.concatenate, zip(*parts, strict=True)))
+    low, high = _range(pictures, ranges)
+    greys = (ranges.scales - low) / (high - low) * 255
+    for rows in batches_of(pictures):
+        if (greys[rows] != [0, 255]).any():
+            black, white = greys[rows].T[..., None, None]
+            pictures[rows] = (black + pictures[rows] * ((white - black) / 255)).clip(0, 255).round()
+
+    if (usual_paper := _paper(pictures)) is not None:
+        for rows in batches_of(pictures):
+            # Heavy ink may cover some of the sides, or all four.
+            paper = np.median(_sides(pictures[rows]), 2).max(1)
+            paper = np.where(paper > PAPER, paper, usual_paper).astype(np.float32)[:, None, None]
+            pictures[rows] = ((paper - pictures[rows]) * (255 / paper)).clip(0).round()
+
+
+def _range(pictures: np.ndarray, ranges: Ranges) -> tuple[float, float]:
+    """The values for black and white: 0 to 1 or 0 to 255 if most digits fit that, or else the extremes."""
+    ends, places, scales = ranges
+    inked = ends[:, 1] > ends[:, 0]
+    # Of an even number of digits, one is taken, and not a value between two scales.
+    usual = np.sort(ends[inked], 0)[inked.sum() // 2] if inked.any() else np.array([0, 255])
+    top = next((top for top in TOPS if _fit(usual, top)), None)
+    low, high = (0, top) if top else usual
+    margin = 0 if top else BEYOND * (high - low)
+    for row, end in np.argwhere((ends < low - margin) | (ends > high + margin))[:1]:
+        cause = f"pixel {places[row, end]} is {ends[row, end]:g}"
+        raise RowError(row, f"{cause}, but the other digits' run from {low:g} to {high:g}")
+    if not top:
+        return ends[inked, 0].min(), ends[inked, 1].max()
+    # Ink too faint to matter may be all 0s and 1s, but fractions come from another scale.
+    for row in np.flatnonzero(inked & (scales[:, 1] <= 1)) if top > 1 else ():
+        if ends[row, 1] < 1 or (pictures[row] % 255).any():
+            raise RowError(row, "the pixels run from 0 to 1, but the other digits' run from 0 to 255")
+    return low, high
+
+
+def _sides(pictures: np.ndarray) -> np.ndarray:
+    """(n, 4, side)"""
+    return np.stack([pictures[:, 0], pictures[:, -1], pictures[:, :, 0], pictures[:, :, -1]], 1)
+
+
+def _paper(pictures: np.ndarray) -> float | None:
+    """The usual grey of the paper, if the file as a whole is dark on light."""
+    borders = _sides(pictures).reshape(len(pictures), -1)
+    # Blank rows say nothing of the others.
+    inked = pictures.max((1, 2)) > pictures.min((1, 2))
+    usual = float(np.median(borders.mean(1)[inked if inked.any() else slice(None)]))
+    light = usual > PAPER
+    others = np.flatnonzero(inked & (borders.max(1) < 255 - PAPER if light else borders.min(1) > PAPER))
+    if len(others) > MIXED * len(pictures):
+        ways = "light on dark", "dark on light"
+        cause = f"this digit is {ways[not light]}, but others are {ways[light]}: make them all alike"
+        raise RowError(others[0], cause)
+    return usual if light else None
