@@ -1,34 +1,25 @@
 """Starts the window, or says why there can be none."""
 
-import builtins
-import gc
 import os
 import signal
+import socket
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from gui import failures
 
-# A worker that runs Python makes the GUI thread wait this long, in seconds, each time that it wants the GIL.
-# Small array operations let go of it and take it back, which restarts the wait, so it must be shorter still.
-SWITCH_INTERVAL = 0.000005
 INTERRUPTED = 130
 
 
 def run() -> int:
-    # Automatic collection could stall the window, or destroy a widget on a worker's thread: see Upkeep.
-    gc.disable()
     failures.start_log()
-    plain_import = builtins.__import__
     try:
-        from PySide6.QtCore import Qt, QTimer
+        from PySide6.QtCore import Qt
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         failures.no_window(failures.missing_library(str(error)))
-    # PySide hooks imports for its `__feature__` switches, unused here, and reads each module's source.
-    builtins.__import__ = plain_import
     from gui.tasks import stop_tasks
-    from gui.upkeep import Upkeep
 
     with failures.watching_for_display():
         app = QApplication.instance() or QApplication([*sys.argv, "-style", "fusion"])
@@ -38,19 +29,16 @@ def run() -> int:
     app.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
     app.setAttribute(Qt.ApplicationAttribute.AA_CompressTabletEvents, False)
     failures.report_unexpected_errors()
-    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, lambda: QApplication.exit(INTERRUPTED)))
-    sys.setswitchinterval(SWITCH_INTERVAL)
-    try:
-        from gui.window import MainWindow
+    with _ended_by_ctrl_c():
+        try:
+            from gui.window import MainWindow
 
-        window = MainWindow()
-        window.show()
-    except Exception as error:
-        failures.report_fatal_error(error)
-        return 1
-    Upkeep(window)
-
-    status = QApplication.exec()
+            window = MainWindow()
+            window.show()
+        except Exception as error:
+            failures.report_fatal_error(error)
+            return 1
+        status = QApplication.exec()
     if window.isVisible():
         window.close()
     if not stop_tasks(0.1):
@@ -59,3 +47,22 @@ def run() -> int:
             sys.stdout.flush()
         os._exit(status)
     return status
+
+
+@contextmanager
+def _ended_by_ctrl_c() -> Iterator[None]:
+    """Python runs no signal handler while Qt waits for events, so the signal comes as one, on a socket."""
+    from PySide6.QtCore import QCoreApplication, QSocketNotifier
+
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: QCoreApplication.exit(INTERRUPTED))
+        signal.set_wakeup_fd(writer.fileno())
+        signal.signal(signal.SIGINT, lambda *_: None)
+        try:
+            yield
+        finally:
+            signal.set_wakeup_fd(-1)
+            notifier.setEnabled(False)

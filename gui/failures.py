@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, NoReturn
@@ -16,22 +17,10 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QMessageBox
 
 COMMANDS = "The commands need no window: try “eigendigit read PICTURE”, or “eigendigit --help”."
-# A log that has grown past this many bytes starts afresh.
+# At this many bytes the log is set aside, in place of the one set aside before.
 LOG_BYTES = 1_000_000
 
 _log = logging.getLogger("gui")
-
-
-class _LogFile(logging.Handler):
-    """Makes no file until there is an error, and no error of its own if the file can't be written."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        path = log_path()
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            mode = "w" if path.exists() and path.stat().st_size > LOG_BYTES else "a"
-            with path.open(mode, encoding="utf-8", errors="backslashreplace") as file:
-                print(self.format(record), file=file)
 
 
 def log_path() -> Path:
@@ -39,7 +28,12 @@ def log_path() -> Path:
 
 
 def start_log() -> None:
-    handler = _LogFile()
+    """The file is not made until there is an error."""
+    with suppress(OSError):
+        log_path().parent.mkdir(parents=True, exist_ok=True)
+    handler = RotatingFileHandler(
+        log_path(), maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8", errors="backslashreplace", delay=True
+    )
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     _log.addHandler(handler)
 

@@ -50,7 +50,6 @@ class Task(QObject):
         self._waiting: deque[_Job] = deque()
         self._wake = threading.Condition()
         self._linger = LINGER
-        self._idle = threading.Event()
         self._thread: threading.Thread | None = None
         self._local = threading.local()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -65,7 +64,6 @@ class Task(QObject):
         self._latest = _Job(work, done)
         with self._wake:
             self._waiting.append(self._latest)
-            self._idle.clear()
             self._wake.notify()
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, name="task", daemon=True)
@@ -100,7 +98,6 @@ class Task(QObject):
         while True:
             with self._wake:
                 if not self._waiting:
-                    self._idle.set()
                     self._wake.wait(self._linger)
                 if not self._waiting:
                     self._thread = None
@@ -157,17 +154,6 @@ def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return record(error)
-
-
-def tasks_are_busy() -> bool:
-    return bool(_busy)
-
-
-def wait_for_work(seconds: float) -> None:
-    """Wait until no task has work in hand, for at most this long."""
-    deadline = time.monotonic() + seconds
-    for task in _busy.copy().values():
-        task._idle.wait(deadline - time.monotonic())
 
 
 def stop_tasks(seconds: float) -> bool:

@@ -18,10 +18,6 @@ WORKERS = min(os.cpu_count() or 1, 8)
 
 _libraries = cache(ThreadpoolController)
 
-# Once glibc has seen a block this large freed, it reuses smaller ones instead of paging each in afresh.
-# That halves the cost of the batches' temporary arrays; elsewhere it does nothing.
-np.empty(30 << 20, np.uint8)
-
 
 def in_batches(work: Callable[[slice], T], count: int, size: int, progress: Progress = silent) -> Iterator[T]:
     """Yield `work(rows)`, in order, for slices of `size` that cover `count` rows; at least one."""

@@ -1,5 +1,3 @@
-import gc
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -14,7 +12,7 @@ from scripts.hand import settle
 
 @pytest.fixture
 def launch(qtbot):
-    """Opens windows, and destroys them afterwards. As in the product, workers collect no garbage."""
+    """Opens windows, and destroys them afterwards."""
     windows = []
 
     def launch(training_digits=None):
@@ -26,7 +24,6 @@ def launch(qtbot):
         window.activateWindow()
         return window
 
-    gc.disable()
     yield launch
     for window in windows:
         window.close()
@@ -34,7 +31,6 @@ def launch(qtbot):
     for window in windows:
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.enable()
 
 
 @pytest.fixture

@@ -48,10 +48,13 @@ def test_closing_in_mid_training_exits_cleanly(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signals to send")
 def test_ctrl_c_ends_it_quietly():
+    # Sent when the window is idle, and runs no Python that would notice it.
     code = (
-        "import os, signal, main\nfrom PySide6.QtCore import QTimer\n"
-        "from PySide6.QtWidgets import QApplication\n"
-        "QApplication([])\nQTimer.singleShot(300, lambda: os.kill(os.getpid(), signal.SIGINT))\nmain.main()"
+        "import os, signal, threading\nfrom scripts.hand import *\n"
+        "def interrupt():\n"
+        "    settle(next(each for each in app.topLevelWidgets() if isinstance(each, MainWindow)))\n"
+        "    threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()\n"
+        "app = QApplication([])\nQTimer.singleShot(0, interrupt)\nmain()"
     )
     done = run_python(code)
     assert (done.returncode, "Traceback" in done.stderr) == (130, False)
@@ -104,6 +107,13 @@ def test_an_error_in_building_the_window_gets_the_same_dialog():
     assert "ZeroDivisionError" in log_path().read_text()
 
 
+def test_a_log_that_cannot_be_written_stops_nothing():
+    log_path().parent.parent.mkdir(parents=True, exist_ok=True)
+    log_path().parent.write_text("a file where the folder should be")
+    done = run_window(["from gui.failures import record", "print(record(ValueError('odd')))"])
+    assert (done.returncode, done.stdout.startswith("ValueError: odd")) == (0, True)
+
+
 def test_pen_moves_are_never_merged():
     code = (
         "from scripts.hand import *\nmerging = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents\n"
@@ -119,6 +129,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
+from scripts.hand import pause
 
 def instead_of_exec():
     (window,) = (each for each in QApplication.topLevelWidgets() if each.isVisible())
@@ -131,7 +142,7 @@ def instead_of_exec():
         QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=QPoint(*stroke[-1]))
         deadline = time.monotonic() + 60
         while time.monotonic() < deadline and (not answer.text() or window.draw.reader.task.running):
-            QTest.qWait(1000)
+            pause(20)
         print(answer.text())
     return 0
 
@@ -140,6 +151,6 @@ main.main()
 """
 
 
-def test_automation_that_replaces_the_event_loop_and_waits_with_qtest_gets_answers(recognizer):
+def test_automation_finds_the_canvas_the_answer_and_clear_by_name(recognizer):
     done = run_python(AUTOMATION)
     assert (done.stdout, done.returncode) == ("7\n1\n", 0)

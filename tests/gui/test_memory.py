@@ -1,16 +1,28 @@
-"""The window runs without automatic garbage collection, and must still give back what it no longer needs."""
+"""The window gives back what it no longer needs, and leaves nothing of Qt's to the garbage collector."""
 
 import gc
 import weakref
 
+import pytest
+import shiboken6
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QGraphicsItem, QWidget
 
-from gui.upkeep import INTERVAL, Upkeep
 from model.presets import CLASSIC, DEFAULT
-from scripts.hand import pause, settle, wait_until, write
+from scripts.hand import settle, write
 
 
-def test_old_models_and_pictures_are_freed_without_a_collection(launch, mnist_train, picture):
+@pytest.fixture
+def no_collection():
+    gc.collect()
+    gc.disable()
+    yield
+    gc.set_debug(0)
+    gc.garbage.clear()
+    gc.enable()
+
+
+def test_old_models_and_pictures_are_freed_without_a_collection(no_collection, launch, mnist_train, picture):
     window = launch(mnist_train[:2000])
     page, session, old = window.draw, window.session, []
     for preset in [CLASSIC, DEFAULT] * 4:
@@ -25,18 +37,31 @@ def test_old_models_and_pictures_are_freed_without_a_collection(launch, mnist_tr
     assert [alive() for each in old[:4] for alive in each] == [None] * 12
 
 
-class Knot:
-    def __init__(self):
-        self.itself = self
-
-
-def test_garbage_is_collected_however_much_comes_at_once(launch):
-    owner = QObject()
-    Upkeep(owner)
-    pause(2 * INTERVAL)
-    knots = [Knot() for _ in range(50_000)]
-    pause(2 * INTERVAL)
-    first = weakref.ref(knots[0])
-    knots = [Knot() for _ in range(1000)]
-    wait_until(lambda: first() is None)
-    gc.unfreeze()
+def test_no_qt_object_is_left_for_a_collection_on_a_workers_thread(
+    no_collection, launch, mnist_train, picture
+):
+    """Any thread may set a collection off, and Qt crashes if another thread destroys its objects."""
+    window = launch(mnist_train[:2000])
+    for preset, theme in (CLASSIC, "dark"), (DEFAULT, "light"):
+        window.session.set_preset(preset)
+        window.session.set_theme(theme)
+        window.draw.files.open(picture)
+        settle(window)
+        window.draw.clear()
+        write(window.draw.canvas, "2")
+        for tab in reversed(range(window.tabs.count())):
+            window.tabs.setCurrentIndex(tab)
+            settle(window)
+            window.grab()
+        window.show_gallery()
+        settle(window)
+        window.gallery.close()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    gc.collect()
+    # PySide itself hands a widget's destruction to the GUI thread.
+    at_risk = [
+        each
+        for each in gc.garbage
+        if isinstance(each, QObject | QGraphicsItem) and not isinstance(each, QWidget)
+    ]
+    assert [each for each in at_risk if shiboken6.isValid(each) and shiboken6.ownedByPython(each)] == []

@@ -33,9 +33,13 @@ def test_work_runs_on_another_thread_and_its_result_arrives_on_the_gui_thread(ow
 
 
 def test_a_result_that_is_already_on_its_way_is_dropped_when_a_new_run_starts(owner):
-    task, results = Task(owner), []
-    task.start(lambda _: "old", results.append)
-    threading.Event().wait(0.05)
+    task, worked, results = Task(owner), [], []
+    task.start(lambda _: worked.append(True) or "old", results.append)
+    # Its thread ends only after posting the result, which waits for the event loop.
+    for thread in threading.enumerate():
+        if thread.name == "task":
+            thread.join()
+    assert (worked, results) == ([True], [])
     task.start(lambda _: "new", results.append)
     settle(owner)
     assert results == ["new"]
