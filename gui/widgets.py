@@ -1,5 +1,6 @@
 """Small standard widgets, in the application's look."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -92,14 +93,15 @@ def row(*items: QWidget | None, spacing: int = 8) -> QHBoxLayout:
     return result
 
 
-def ask_where_to_save(parent: QWidget, title: str, name: str, kind: str) -> Path | None:
-    """A file name with the suffix of `name`, unless the user backs out."""
-    chosen, suffix = QFileDialog.getSaveFileName(parent, title, name, kind)[0], Path(name).suffix
-    if chosen and not chosen.lower().endswith(suffix):
-        chosen += suffix
+def ask_where_to_save(parent: QWidget, title: str, name: str, *kinds: str) -> Path | None:
+    """A file name with the suffix of one of the kinds, unless the user backs out."""
+    chosen, kind = QFileDialog.getSaveFileName(parent, title, name, ";;".join(kinds))
+    suffixes = re.findall(r"\*(\.\w+)", " ".join([kind, *kinds]))
+    if chosen and not chosen.lower().endswith(tuple(suffixes)):
+        chosen += suffixes[0]
         # The dialog has not asked whether to replace this other file.
         if Path(chosen).exists():
-            return ask_where_to_save(parent, title, chosen, kind)
+            return ask_where_to_save(parent, title, chosen, *kinds)
     return Path(chosen) if chosen else None
 
 

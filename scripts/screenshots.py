@@ -1,6 +1,7 @@
 """Regenerates docs/images from the real window: `python -m scripts.screenshots`. It needs no display."""
 
 import os
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageQt
@@ -9,8 +10,10 @@ from PySide6.QtWidgets import QApplication
 
 from gui.theme import HIDDEN_DELAY
 from gui.window import MainWindow
+from model.checking.transcript import Place
 from model.storage.files import ROOT
 from scripts.hand import pause, settle, strokes_of, trace, use_the_window, write
+from scripts.mark_sheet import HEADINGS, save_mark_sheets
 
 FOLDER = ROOT / "docs" / "images"
 SIZE = 1280, 720
@@ -41,6 +44,22 @@ def animate(window: MainWindow) -> None:
     first.save(FOLDER / "drawing.gif", save_all=True, append_images=rest, duration=times, loop=0)
 
 
+def check_mark_sheets(window: MainWindow) -> None:
+    """With the headings typed, on the page that has most doubts."""
+    with TemporaryDirectory() as folder:
+        save_mark_sheets(pdf := Path(folder, "Class 7B.pdf"), 12, pupils=8)
+        window.draw.files.open(pdf)
+        settle(window)
+        checker = window.check.checker
+        for column, heading in enumerate(HEADINGS):
+            checker.choose(Place(0, 0, column))
+            checker.correct(checker.page, checker.entry, heading)
+            checker.repeat_word()
+        checker.turn_to(max(checker.stack.pages, key=lambda page: len(page.doubts[False])))
+        window.notice.hide()
+        photograph(window).save(FOLDER / "checking.png", optimize=True)
+
+
 def take_all(window: MainWindow) -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     window.resize(*SIZE)
@@ -54,6 +73,10 @@ def take_all(window: MainWindow) -> None:
     settle(window)
     window.draw.neighbours.list.choose(0)
     photograph(window).save(FOLDER / "dark.png", optimize=True)
+    window.draw.back_out()
+    window.session.set_theme("light")
+    pause(2 * HIDDEN_DELAY)
+    check_mark_sheets(window)
 
 
 if __name__ == "__main__":

@@ -123,7 +123,8 @@ class CellTable(QTableView):
             self.scrollTo(index)
         self._page, self._following = page, False
         self._place_editor()
-        self.viewport().update()
+        if not self.cells.cells:
+            self.viewport().update()
 
     def start_typing(self, text: str | None = None) -> None:
         """With `text` in place of the cell's own."""

@@ -17,6 +17,7 @@ FLAG = 8
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
+_CELL, _GAP = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable, Qt.ItemFlag.NoItemFlags
 
 
 class CellModel(QAbstractTableModel):
@@ -65,8 +66,7 @@ class CellModel(QAbstractTableModel):
         return self._columns
 
     def flags(self, index: _Index) -> Qt.ItemFlag:
-        flag = Qt.ItemFlag
-        return flag.ItemIsEnabled | flag.ItemIsSelectable if self.at(index) else flag.NoItemFlags
+        return _CELL if self.at(index) else _GAP
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> str | None:
         if role not in (_Role.DisplayRole, _Role.AccessibleTextRole):

@@ -6,19 +6,19 @@ from itertools import groupby
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from gui.session import Session
 from gui.tasks import Queue
-from gui.widgets import counted
+from gui.widgets import ask_where_to_save, counted
 from model.checking.sheets import sheets_of
 from model.checking.stack import Stack, StackPage
 from model.checking.transcript import Place, entries_of
 from model.progress import Progress
 from model.storage.output import check_outputs
-from model.storage.workbook import TABLE_SUFFIXES, pasteable, save_sheets
+from model.storage.workbook import pasteable, save_sheets
 
-KINDS = {"Excel workbook (*.xlsx)": ".xlsx", "Comma-separated values (*.csv)": ".csv"}
+KINDS = "Excel workbook (*.xlsx)", "Comma-separated values (*.csv)"
 
 _Role = QMessageBox.ButtonRole
 Deed = Callable[[], object]
@@ -100,20 +100,11 @@ class Exporter(QObject):
 
         self.saving.start(work, done)
 
-    def _ask_where(self, stack: Stack, then: Deed | None, name: Path | None = None) -> None:
-        name = name or self._name_for(stack)
-        kinds = sorted(KINDS, key=lambda kind: KINDS[kind] != name.suffix.lower())
-        chosen, kind = QFileDialog.getSaveFileName(self._window, "Export", str(name), ";;".join(kinds))
-        if not chosen:
-            return
-        path = Path(chosen)
-        if path.suffix.lower() not in TABLE_SUFFIXES:
-            path = Path(chosen + KINDS.get(kind, TABLE_SUFFIXES[0]))
-            # The dialog has not asked whether to replace this other file.
-            if path.exists():
-                self._ask_where(stack, then, path)
-                return
-        self.export(stack, path, then)
+    def _ask_where(self, stack: Stack, then: Deed | None) -> None:
+        name = self._name_for(stack)
+        kinds = sorted(KINDS, key=lambda kind: name.suffix.lower() not in kind)
+        if path := ask_where_to_save(self._window, "Export", str(name), *kinds):
+            self.export(stack, path, then)
 
     def _name_for(self, stack: Stack) -> Path:
         """Beside the pages: named for their file, or if there are several, for their folder."""

@@ -51,13 +51,14 @@ class CheckPane(QWidget):
         self.view.boxed.connect(self._ask_about_box)
         self.view.boxing_changed.connect(self._follow_boxing)
         self.view.focused.connect(draw.let_keys_teach)
+        self.view.focused.connect(self._enable)
         self.box_menu.aboutToHide.connect(self.view.drop_box)
         self.table.chosen.connect(checker.choose)
         self.table.typed.connect(checker.correct)
         self.table.accepted.connect(self._accept)
         self.table.emptied.connect(checker.empty)
         draw.finishing.connect(self.table.finish_typing)
-        draw.neighbours.list.chosen.connect(lambda rank: self.view.setVisible(rank is None))
+        draw.neighbours.list.chosen.connect(self._make_way)
         self.hide()
         draw.host(self, self._picture_side)
         self._enable()
@@ -169,6 +170,13 @@ class CheckPane(QWidget):
             self._take_focus()
         self._enable()
 
+    def _make_way(self, neighbour: int | None) -> None:
+        """The comparison with a neighbour takes the picture's place."""
+        if self.view.isHidden() == (neighbour is None):
+            self.view.setVisible(neighbour is None)
+            if self.checker.shown and not self._draw.neighbours.list.hasFocus() and neighbour is None:
+                self._take_focus()
+
     def _take_focus(self) -> None:
         """A picture of one number is as a drawing, where typing teaches. With any more, typing corrects."""
         lone = len(self._stack.pages) == 1 and len(self.checker.page.entries) <= 1
@@ -224,7 +232,7 @@ class CheckPane(QWidget):
         if on_screen:
             self.commands.box.setChecked(self.view.boxing)
             self._whole.setVisible(self.commands.whole.isEnabled())
-            self.result.advise(self.view.boxing)
+            self.result.advise(self.view.boxing, self.view.hasFocus())
 
     def _lay_out(self) -> None:
         do, shared = self.commands, self._draw.commands

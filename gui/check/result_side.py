@@ -50,10 +50,12 @@ class ResultSide(QWidget):
             words = stack.left(words=True)
             self.left.setText(f"{counted(words, 'word')} left" if words else "None left")
 
-    def advise(self, boxing: bool) -> None:
+    def advise(self, boxing: bool, teaching: bool) -> None:
         do = self._do
         if boxing:
             advice = "Drag a box; or arrows, Shift and Enter"
+        elif teaching and self._checker.entry:
+            advice = "Click a cell to correct it"
         elif do.repeat.isEnabled():
             pages = counted(len(self._checker.same_words()) + 1, "page")
             advice = f"Type the word. {_keys(do.repeat)} fills it in on {pages}"

@@ -20,7 +20,7 @@ class DrawActions:
         self.open_folder = add("Open &Folder…", "Ctrl+Shift+O")
         self.save = add("&Save Drawing…", Key.Save)
         self.export = add("Export &Pages…", "Ctrl+E", Key.Save)
-        self.pages = add("Pages", "Ctrl+P", tip="Back to the pages")
+        self.pages = add("Back to pages", "Ctrl+P")
         self.random = add("&Random Test Digit", "Ctrl+R", tip="Read a digit from the test data")
         self.undo = add("&Undo", Key.Undo)
         self.redo = add("&Redo", *REDO_KEYS)

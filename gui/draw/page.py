@@ -89,6 +89,10 @@ class DrawPage(QWidget):
 
     def offer_pages(self, offered: bool) -> None:
         self.commands.pages.setEnabled(offered)
+        # One button's words give way to the other's, so that the window need not grow.
+        style = Qt.ToolButtonStyle
+        words = style.ToolButtonIconOnly if offered else style.ToolButtonTextBesideIcon
+        self._toolbar.buttons["random"].setToolButtonStyle(words)
         self._toolbar.buttons["pages"].setVisible(offered)
 
     def let_keys_teach(self, picture_has_keys: bool) -> None:

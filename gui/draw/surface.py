@@ -105,10 +105,11 @@ class Surface(Painted):
             painter.setFont(font(round(0.3 * tag.height()) + 6, bold=True))
             write(painter, tag, text, look.card if chosen else colour)
         painter.setFont(font(12, bold=True))
-        for place, (text, doubtful) in enumerate(self.notes, 1):
-            width = painter.fontMetrics().horizontalAdvance(text) + NOTE
-            pill = QRectF(4, self.height() - place * (NOTE + 4), width, NOTE)
-            fill(painter, pill, look.warning if doubtful else look.accent, 6)
+        for place, note in enumerate(self.notes, 1):
+            metrics = painter.fontMetrics()
+            text = metrics.elidedText(note.text, Qt.TextElideMode.ElideRight, self.width() - NOTE - 8)
+            pill = QRectF(4, self.height() - place * (NOTE + 4), metrics.horizontalAdvance(text) + NOTE, NOTE)
+            fill(painter, pill, look.warning, 6)
             write(painter, pill, text, look.card)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -137,4 +138,5 @@ def _annotations(reading: Reading | None) -> tuple[list[Tag], list[Note]]:
     # This needs NumPy, which whatever made the reading has loaded.
     from model.reading.annotation import notes_on, tags_of
 
-    return tags_of(reading), notes_on(reading)
+    # A page is shown the way up that it was read, so a turn needs no note over it.
+    return tags_of(reading), [note for note in notes_on(reading) if note.doubtful]

@@ -136,7 +136,9 @@ def box_and_choose(check, corner, opposite, text):
 def test_a_newcomer_sees_nothing_of_checking(window):
     assert window.check is None
     assert window.focusWidget() is window.draw.canvas
-    assert "Pages" not in [each.text() for each in window.findChildren(QAbstractButton) if each.isVisible()]
+    assert "Back to pages" not in [
+        each.text() for each in window.findChildren(QAbstractButton) if each.isVisible()
+    ]
 
 
 def test_a_pdf_of_mark_sheets_becomes_a_workbook(launch, recognizer, tmp_path):

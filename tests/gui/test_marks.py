@@ -63,14 +63,16 @@ def test_a_doubtful_number_is_marked_whole_even_if_each_vote_was_sure(window, pa
     assert window.check.result.left.text() == "1 left"
 
 
-@pytest.mark.parametrize(("facts", "words"), [({"unread": True}, "left unread"), ({"turned": 180}, "180")])
-def test_unread_ink_and_a_turn_are_noted_on_the_picture(window, show, seven, facts, words):
+def test_unread_ink_is_noted_on_the_picture_and_a_turn_beside_its_name(window, show, seven):
     show(number(seven, 0.99, DIGIT))
     plain = window.check.view.grab().toImage()
-    show(number(seven, 0.99, DIGIT), **facts)
+    show(number(seven, 0.99, DIGIT), unread=True)
     (note,) = window.check.view.notes
-    assert words in note.text
+    assert "left unread" in note.text
     assert window.check.view.grab().toImage() != plain
+    show(number(seven, 0.99, DIGIT), turned=180)
+    assert "turned 180°" in window.check.page_list.currentText()
+    assert window.check.view.frames[0].box.left() > window.check.view.width() / 2
 
 
 def test_a_tie_is_called_a_tie(page, show, seven):
