@@ -24,6 +24,7 @@ SECTIONS = [
     "tune",
     "commands",
     "scale",
+    "teaching",
 ]
 
 

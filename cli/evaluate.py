@@ -84,7 +84,7 @@ def evaluate(
     if csv:
         write_csv(csv, result.table())
     if misread:
-        write_csv(misread, lab.misread_table(recognizer, result, data.places))
+        write_csv(misread, lab.misread_table(recognizer, result, data.places[~result.left_out]))
     if as_json:
         scores = "count", "errors", "seen", "blank", "accuracy", "precision", "recall"
         report = {name: getattr(result, name) for name in scores} | {

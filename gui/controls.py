@@ -1,7 +1,6 @@
 """The bar along the bottom: k, components and preset, and what the model was trained on."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QSpinBox, QWidget
@@ -102,7 +101,7 @@ class Controls(QWidget):
     def _show_model(self) -> None:
         recognizer, data = self._session.recognizer, self._session.training_data
         assert recognizer is not None
-        source = f" from {Path(data.spec).name}" if data else ""
+        source = f" from {data.name}" if data else ""
         self.strip.rest(f"Trained on {recognizer.space.digits}{source}")
         self.strip.reset()
         self._show()

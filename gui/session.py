@@ -6,7 +6,6 @@ appear imports it. Work that needs it imports it on its own thread.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -14,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from gui.preferences import Preferences
 from gui.tasks import Task
 from gui.theme import apply_theme
+from model.data.data_set import DataSet
 from model.presets import Preset, Settings
 from model.progress import Progress
 
@@ -28,13 +28,6 @@ if TYPE_CHECKING:
 
 # Preferences are written this many milliseconds after the last change, so that a slider's drag is one write.
 SAVE_DELAY = 500
-
-
-@dataclass(frozen=True, eq=False)
-class DataSet:
-    spec: str
-    """The DATA that the user named."""
-    digits: Digits
 
 
 class Session(QObject):
@@ -122,8 +115,7 @@ class Session(QObject):
         self.apply(self.preferences.settings(preset))
 
     def set_training_data(self, data: DataSet | None) -> None:
-        self.training_data = data
-        self.training_data_changed.emit()
+        self._choose_training_data(data)
         self.train()
 
     def set_test_data(self, data: DataSet | None) -> None:
@@ -190,9 +182,17 @@ class Session(QObject):
             self.preferences.remember_settings(self.settings)
             self.settings_changed.emit()
         if self.training_data is not data:
-            self.training_data = data
-            self.training_data_changed.emit()
+            self._choose_training_data(data)
         self._fit()
+
+    def _choose_training_data(self, data: DataSet | None) -> None:
+        """Its own test set comes and goes with it."""
+        before, self.training_data = self.training_data, data
+        self.training_data_changed.emit()
+        if data and data.test:
+            self.set_test_data(data.test)
+        elif before and before.test and before.test is self.test_data:
+            self.set_test_data(None)
 
     def _fit(self) -> None:
         space, settings, taught = self.chosen_space, self.settings, self.taught

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
 
-from gui.session import DataSet, Session
+from gui.session import Session
+from gui.tasks import Task
 from gui.widgets import STROKE_FILES, explain
+from model.data.data_set import DataSet
 from model.progress import Progress
 
 if TYPE_CHECKING:
@@ -20,7 +23,10 @@ if TYPE_CHECKING:
 TAUGHT = "My taught digits"
 """Stands for them as test data. It is no path, since those from the file dialog are absolute."""
 
-FILES = f"Digits (*.csv *.tsv *.txt *.gz *.npz {STROKE_FILES} *ubyte *.idx);;All files (*)"
+_TABLES = "*.csv *.tsv *.txt *.gz *.zip *.train *.test *.tra *.tes"
+FILES = f"Digits ({_TABLES} *.npz {STROKE_FILES} *ubyte *.idx);;All files (*)"
+
+HOLD_OUT = 0.1, 0.2, 0.3, 0.5
 
 _USUAL = {"train": "The preset’s own", "test": "MNIST’s test set"}
 
@@ -36,14 +42,14 @@ def chosen(session: Session, part: Part) -> DataSet | None:
 
 
 def name_of(data: DataSet | None, part: Part) -> str:
-    return Path(data.spec).name if data else _USUAL[part]
+    return data.name if data else _USUAL[part]
 
 
 class DataMenu(QMenu):
     def __init__(self, parent: QWidget, session: Session, part: Part) -> None:
         super().__init__("T&raining Data" if part == "train" else "T&est Data", parent)
         self._parent, self._session, self._part = parent, session, part
-        self._use = session.set_training_data if part == "train" else session.set_test_data
+        self._use = session.set_training_data if part == "train" else self._test_on
         self.changed = session.training_data_changed if part == "train" else session.test_data_changed
         self.sheet: SampleSheet | None = None
         self.addAction(_USUAL[part], lambda: self._use(None))
@@ -52,9 +58,17 @@ class DataMenu(QMenu):
         else:
             taught = self.addAction(TAUGHT, self._use_taught)
             self.aboutToShow.connect(lambda: taught.setEnabled(bool(session.taught)))
+            self.hold_outs = self.addMenu("&Hold Out of the Training Data")
+            for share in HOLD_OUT:
+                self.hold_outs.addAction(f"{share:.0%}", partial(self.hold_out, share))
+            self.aboutToShow.connect(lambda: self.hold_outs.setEnabled(session.training_data is not None))
+            self._splitting = Task(self)
+            self._splitting.failed.connect(session.warn)
+            for change in session.training_data_changed, session.test_data_changed:
+                change.connect(self._splitting.cancel)
         self.addAction("MNIST through Keras (downloads it)", lambda: self.load("keras:mnist"))
-        self.addAction("A &File: CSV, IDX, .npz or Strokes…", self._ask_file)
-        self.addAction("A Folder of &Pictures…", self._ask_folder)
+        self.addAction("A &File: CSV, .zip, IDX, .npz or Strokes…", self._ask_file)
+        self.addAction("A Folder of &Pictures or Stroke Files…", self._ask_folder)
         self.addSeparator()
         self.addAction("Show &Sample Sheet", self.show_sheet)
         self.changed.connect(self._close_sheet)
@@ -62,29 +76,37 @@ class DataMenu(QMenu):
     def load(self, spec: str) -> None:
         """Load DATA in the background and, unless that fails, use it and show what it holds."""
 
-        def work(progress: Progress) -> Digits:
-            from model.data.source import load_digits
+        def work(progress: Progress) -> DataSet:
+            from model.data.source import load_data, load_with_test
 
-            return load_digits(spec, self._part, progress)
+            return (
+                load_with_test(spec, progress) if self._part == "train" else load_data(spec, "test", progress)
+            )
 
-        def use(digits: Digits) -> None:
+        def use(data: DataSet) -> None:
             # This change is the sheet's own, so it stays open.
             sheet, self.sheet = self.sheet, None
-            self._use(DataSet(spec, digits))
+            self._use(data)
             self.sheet = sheet
 
         self._open_sheet(Path(spec).name).load(work, use)
+
+    def hold_out(self, share: float) -> None:
+        """Test on this share of the training data, and train on the rest."""
+        if data := self._session.training_data:
+            whole = data.whole or data
+            self._splitting.start(lambda progress: whole.hold_out(share), self._session.set_training_data)
 
     def show_sheet(self) -> None:
         session, part, data = self._session, self._part, chosen(self._session, self._part)
         preset, taught = session.settings.preset, session.taught
 
-        def work(progress: Progress) -> Digits:
+        def work(progress: Progress) -> DataSet:
             from model.training import train
 
             if data or part == "test":
-                return test_digits(data)
-            return train(preset, None, progress).with_taught(taught).digits
+                return data or DataSet("", test_digits(None))
+            return DataSet("", train(preset, None, progress).with_taught(taught).digits)
 
         self._open_sheet(name_of(data, part)).load(work)
 
@@ -100,6 +122,12 @@ class DataMenu(QMenu):
         if self.sheet:
             self.sheet.close()
 
+    def _test_on(self, data: DataSet | None) -> None:
+        """Digits that were held out go back into the training data."""
+        if (own := self._session.training_data) and own.whole:
+            self._session.set_training_data(own.whole)
+        self._session.set_test_data(data)
+
     def _use_taught(self) -> None:
         if self._session.taught:
             self._use(DataSet(TAUGHT, self._session.taught))
@@ -109,7 +137,9 @@ class DataMenu(QMenu):
             self.load(path)
 
     def _ask_folder(self) -> None:
-        if path := QFileDialog.getExistingDirectory(self._parent, "Choose a Folder of <label>/<picture>"):
+        if path := QFileDialog.getExistingDirectory(
+            self._parent, "Choose a Folder of <label>/<picture>, or of Stroke Files"
+        ):
             self.load(path)
 
 

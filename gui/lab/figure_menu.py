@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QImage
@@ -30,7 +29,7 @@ def model_caption(session: Session) -> str:
 
 
 def training_source(session: Session) -> str:
-    return f" from {Path(session.training_data.spec).name}" if session.training_data else ""
+    return f" from {session.training_data.name}" if session.training_data else ""
 
 
 class FigureMenu(QMenu):

@@ -16,6 +16,7 @@ from gui.strip import TaskStrip
 from gui.tasks import Task
 from gui.theme import Colours, faded, font
 from gui.widgets import Card, button
+from model.data.data_set import DataSet
 from model.progress import Progress
 
 if TYPE_CHECKING:
@@ -46,18 +47,21 @@ class SampleSheet(QDialog):
         column.addLayout(bottom)
         self.finished.connect(self.task.cancel)
 
-    def load(self, source: Callable[[Progress], Digits], use: Callable[[Digits], None] | None = None) -> None:
-        def work(progress: Progress) -> tuple[Digits, list[tuple[int, ndarray]]]:
-            digits = source(progress)
-            *samples, others = (_sample(digits, label) for label in range(len(LABELS)))
-            return digits, [*samples, others] if others[0] else samples
+    def load(
+        self, source: Callable[[Progress], DataSet], use: Callable[[DataSet], None] | None = None
+    ) -> None:
+        def work(progress: Progress) -> tuple[DataSet, list[tuple[int, ndarray]]]:
+            data = source(progress)
+            *samples, others = (_sample(data.digits, label) for label in range(len(LABELS)))
+            return data, [*samples, others] if others[0] else samples
 
-        def done(result: tuple[Digits, list[tuple[int, ndarray]]]) -> None:
-            digits, samples = result
+        def done(result: tuple[DataSet, list[tuple[int, ndarray]]]) -> None:
+            data, samples = result
             self.rows.show_samples(samples)
-            self.strip.rest(f"{digits}. They should be upright, and each in the row of its label.")
+            test = f", and {len(data.test.digits):,} more to test on" if data.test else ""
+            self.strip.rest(f"{data.digits}{test}. They should be upright, and each in the row of its label.")
             if use:
-                use(digits)
+                use(data)
 
         self.rows.show_samples([])
         self.task.start(work, done)

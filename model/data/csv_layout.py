@@ -146,10 +146,10 @@ def _without_header(separator: str, skip: int, rows: list[tuple[int, list[str]]]
         raise RowError(rows[0][0], _needs_pixels(len(rows[0][1])))
     ends = [[number_in(cells[c]) for c in (0, 1, 2, -1)] for _, cells in rows if len(cells) == width]
     *firsts, last = np.array(ends, float).T
-    indexed = extras == 2 or (extras == 1 and _is_index(firsts[0]))
+    indexed = int(extras == 2 or (extras == 1 and _is_index(firsts[0])))
     if indexed and len(set(firsts[0])) < len(last):
         raise RowError(rows[0][0], f"there are {width} columns, and the first is no index: add a header")
-    columns = list(range(int(indexed), width))
+    columns = list(range(indexed, width))
     label = None
     if extras > indexed:
         label = columns.pop(-1 if _ends_in_label(firsts[indexed], firsts[indexed + 1], last) else 0)

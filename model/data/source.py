@@ -48,7 +48,9 @@ def load_with_test(spec: str, progress: Progress = silent) -> DataSet:
         return data
     return replace(
         data,
-        test=replace(load_data(test, "test", step(progress, 0.8, 1)), part="Test set of " * (test == spec)),
+        test=replace(
+            load_data(test, "test", step(progress, 0.8, 1)), part="the test set of " * (test == spec)
+        ),
     )
 
 

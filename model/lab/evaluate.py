@@ -113,9 +113,12 @@ class Evaluation:
 
 
 def misread_table(recognizer: Recognizer, result: Evaluation, places: Places) -> Iterator[list[object]]:
-    """A header and a row for each misread digit: where it is, and the labels of the examples that voted."""
+    """A header and a row for each misread digit: where it is, and the labels of the examples that voted.
+
+    The `places` are those of the digits that were scored.
+    """
     yield ["file", "number", "label", "read as", "neighbours", "nearest distance"]
-    places, labels = places[~result.left_out], recognizer.space.digits.labels
+    labels = recognizer.space.digits.labels
     for rows in np.split(result.misread, range(LISTED, result.errors, LISTED)) if result.errors else ():
         near = recognizer.index.nearest(recognizer.scores(result.digits.glyphs[rows]), recognizer.k)
         for row, voters, distance in zip(rows, labels[near.indices], near.distances[:, 0], strict=True):

@@ -129,7 +129,8 @@ def test_a_cell_opens_its_misread_digits_and_one_of_them_opens_on_the_draw_page(
     assert page.gallery.captions.stringList() == [f"{truth} → {answer}"] * wrong.max()
     first = page.gallery.captions.index(0)
     qtbot.waitUntil(lambda: page.gallery.visualRect(first).isValid())
-    qtbot.mouseClick(page.gallery.viewport(), LEFT, pos=page.gallery.visualRect(first).center())
+    for press in qtbot.mouseClick, qtbot.mouseDClick:
+        press(page.gallery.viewport(), LEFT, pos=page.gallery.visualRect(first).center())
     qtbot.waitUntil(lambda: session.verdict is not None)
     assert window.tabs.currentIndex() == 0
     assert session.verdict.label == answer
@@ -141,7 +142,7 @@ def test_evaluate_follows_the_settings(window, open_page, qtbot, mnist_test):
     session.apply(replace(session.settings, components=1))
     assert not page.has_result
     finish(qtbot, page)
-    assert page.accuracy.text() == f"{evaluate(session.recognizer, mnist_test[:300]).accuracy:.2%}"
+    assert page.scores.accuracy.text() == f"{evaluate(session.recognizer, mnist_test[:300]).accuracy:.2%}"
     assert page.result.accuracy < before
 
 
@@ -282,7 +283,7 @@ def test_a_refused_test_digit_also_shows_the_digit_that_evaluate_lists(window, o
     window.session.set_test_data(DataSet("letter.csv", Digits.of(letter, [truth], Origin.FILE)))
     page = open_page("Evaluate")
     assert page.gallery.captions.stringList() == [f"{truth} → {guess}"]
-    page.gallery.opened.emit(0)
+    page.stepper.open.click()
     qtbot.waitUntil(lambda: window.draw.result.answer.text() == "?")
     assert window.draw.result.remarks.lines[:2] == ["Not a digit", f"Best guess: {guess}"]
 
