@@ -1,7 +1,6 @@
 """Weighing what the finder says of a picture at its several sizes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,8 @@ TOLERANCE = 1.35
 SAME_PLACE, SAME_SIZE = 0.42, 1.73
 # A sighting this strong is plain.
 PLAIN = 0.35
+# Up to so many finds, trying every pair is quicker than sorting them.
+FEW = 40
 
 
 class View(NamedTuple):
@@ -39,12 +40,11 @@ def _say(heights: np.ndarray) -> np.ndarray:
     )
 
 
-def agreed(seen: dict[View, Finds]) -> Finds:
+def agreed(finds: Finds, seen: list[View]) -> Finds:
     """One find for each character, as present as the sizes that should have seen it say on average."""
-    finds = Finds.joined(list(seen.values()))
-    all_scales, views = np.unique([view.scale for view in seen], return_inverse=True)
-    views = views.repeat(list(map(len, seen.values())))
-    weights = finds.presence * _say(finds.size * all_scales[views])
+    table, sizes = np.array(seen), sorted({view.scale for view in seen})
+    views = np.searchsorted(sizes, table[:, 0])[finds.views]
+    weights = finds.presence * _say(finds.size * table[finds.views, 0])
     order = np.argsort(-weights, kind="stable")
     finds, views, weights = finds[order], views[order].tolist(), weights[order]
     one, other = close_pairs(finds, 0.5 * finds.size)
@@ -64,32 +64,36 @@ def agreed(seen: dict[View, Finds]) -> Finds:
             owners[second] = first
             taken.add((first, views[second]))
     leaders, groups = np.unique(np.array(owners, int), return_inverse=True)
-    totals = np.bincount(groups, weights, len(leaders))
-
-    def mean(column: np.ndarray) -> np.ndarray:
-        sums = np.zeros((len(leaders), *column.shape[1:]))
-        np.add.at(sums, groups, (column.T * weights).T)
-        return (sums.T / totals).T
-
-    merged = Finds(*map(mean, vars(finds).values()))
-    centres, asked = merged.centres.clip(0), np.zeros(len(merged))
-    for scale, left, top, right, bottom in seen:
-        x, y = centres.T * scale
-        asked += _say(merged.size * scale) * ((left <= x) & (x < right) & (top <= y) & (y < bottom))
-    presence = totals / np.maximum(asked, 1)
+    columns = np.column_stack(
+        [np.ones(len(finds)), finds.corners, finds.size, finds.starts, finds.turns, finds.kinds]
+    )
+    sums = np.zeros((len(leaders), columns.shape[1]))
+    np.add.at(sums, groups, columns * weights[:, None])
+    totals, means = sums[:, 0], sums[:, 1:] / sums[:, :1]
+    corners, size = means[:, :4], means[:, 4]
+    # (finds, views, 2) each centre in each view's pixels.
+    places = np.maximum(corners[:, :2] + corners[:, 2:], 0)[:, None] / 2 * table[:, :1]
+    within = ((table[:, 1:3] <= places) & (places < table[:, 3:])).all(2)
+    presence = totals / np.maximum((_say(size[:, None] * table[:, 0]) * within).sum(1), 1)
     bits = np.bincount(groups, (finds.presence > PLAIN) * np.exp2(views), len(leaders)).astype(int)
-    return replace(merged, presence=presence.clip(0, 1), views=bits)[np.argsort(-presence, kind="stable")]
+    merged = Finds(np.minimum(presence, 1), corners, size, means[:, 5], means[:, 6:10], means[:, 10:], bits)
+    return merged[np.argsort(-presence, kind="stable")]
 
 
 def close_pairs(finds: Finds, reach: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every two finds of which the second's centre lies within the first's `reach`, both across and down."""
     centres = finds.centres
-    along = int(len(finds) and np.ptp(centres, axis=0).argmax())
+    if len(finds) <= FEW:
+        close = np.abs(centres[:, None] - centres).max(2) <= reach[:, None]
+        np.fill_diagonal(close, False)
+        one, other = np.nonzero(close)
+        return one, other
+    along = int(np.ptp(centres, axis=0).argmax())
     order = np.argsort(centres[:, along])
     starts, stops = (centres[order, along].searchsorted(centres[:, along] + side * reach) for side in (-1, 1))
 
     def some() -> Iterator[np.ndarray]:
-        for first in range(0, max(len(finds), 1), 1000):
+        for first in range(0, len(finds), 1000):
             rows = np.arange(first, min(first + 1000, len(finds)))
             counts = stops[rows] - starts[rows]
             one = rows.repeat(counts)

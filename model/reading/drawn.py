@@ -68,7 +68,7 @@ def _found(paths: list[PenPath], size: float) -> list[Character]:
         for end in points[:2], points[-2:]:
             pen.circle(end, PEN / 2, 0)
     finds = find(picture, first=0.5, last=0.3).finds
-    return characters_of(finds.placed(scale, *(low * scale - BORDER)), LETTER_ODDS)[0]
+    return characters_of(finds.placed(scale, low * scale - BORDER), LETTER_ODDS)[0]
 
 
 def _compact(bounds: np.ndarray) -> bool:

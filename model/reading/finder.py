@@ -86,7 +86,7 @@ class Finds:
     kinds: np.ndarray
     """These three are the chances for the channels of the same names."""
     views: np.ndarray
-    """(n,) a bit for each size of the picture at which it was plainly seen."""
+    """(n,) the view that it is in; once they have `agreed`, a bit for each size that plainly showed it."""
 
     def __len__(self) -> int:
         return len(self.presence)
@@ -96,6 +96,8 @@ class Finds:
 
     @classmethod
     def joined(cls, parts: Sequence["Finds"]) -> "Finds":
+        if len(parts) == 1:
+            return parts[0]
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     @property
@@ -106,47 +108,66 @@ class Finds:
     def extents(self) -> np.ndarray:
         return self.corners[:, 2:] - self.corners[:, :2]
 
-    def placed(self, scale: float, x: float, y: float) -> "Finds":
-        """In a picture of which theirs is the part from `x`, `y`, at this `scale`."""
-        return replace(self, corners=(self.corners + np.array([x, y, x, y])) / scale, size=self.size / scale)
+    def placed(self, scale: float | np.ndarray, corner: np.ndarray) -> "Finds":
+        """In a picture of which theirs is the part from `corner`, at `scale`: one for all, or one each."""
+        corners = (self.corners + np.concatenate([corner, corner], -1)).T / scale
+        return replace(self, corners=corners.T, size=self.size / scale)
 
 
 class Sight(NamedTuple):
     finds: Finds
+    """Their `views` are the numbers of the pictures that they are in."""
     closer: np.ndarray
-    """(m, 2) places that need a closer look."""
-    ruling: np.ndarray
-    """(3, rows, columns) each cell's log-odds for `RULES` and `PAPER`."""
+    """(m, 3) x, y and picture of the places that need a closer look."""
+    ruling: list[np.ndarray]
+    """For each picture, (3, rows, columns): its cells' log-odds for `RULES` and `PAPER`."""
 
 
-def look(grey: np.ndarray) -> Sight:
-    """What the finder sees in (height, width) uint8."""
-    height, width = grey.shape
-    shown = np.zeros([-(-(side + 2 * CELL) // GRAIN) * GRAIN for side in grey.shape], np.float32)
-    shown[CELL : CELL + height, CELL : CELL + width] = contrast(grey)
-    said = _network()(shown[None])[0]
+def look(greys: Sequence[np.ndarray]) -> Sight:
+    """What the finder sees in each of these (height, width) uint8."""
+    answers = [_network()(_shown(grey)[None])[0] for grey in greys]
+    ruling = [each[RULES.start : PAPER + 1, 1:, 1:] for each in answers]
+    # Small pictures cost most in the number of array operations, so their answers are stacked and read as
+    # one.
+    tops = np.cumsum([0, *(each.shape[1] + 1 for each in answers)])
+    said = answers[0]
+    if answers[1:]:
+        said = np.full((CHANNELS, tops[-1], max(each.shape[2] for each in answers)), -np.inf, np.float32)
+        for top, each in zip(tops.tolist(), answers, strict=False):
+            said[:, top : top + each.shape[1], : each.shape[2]] = each
 
     heat = np.full((2 * said.shape[1] + 2, 2 * said.shape[2] + 2), -np.inf, np.float32)
     for quarter, plane in enumerate(said[CENTRE]):
         heat[1 + quarter // 2 : -1 : 2, 1 + quarter % 2 : -1 : 2] = plane
-    y, x = np.nonzero(heat > LEAST_ODDS)
+    y, x = np.divmod(np.flatnonzero(heat > LEAST_ODDS), heat.shape[1])
     peaks = heat[y, x] >= heat[y + _AROUND[0], x + _AROUND[1]].max(0)
     y, x = y[peaks], x[peaks]
+
+    def placed(rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        pictures = tops.searchsorted(rows, "right") - 1
+        return (np.array([columns, rows - tops[pictures]]).T - 0.5) * CELL, pictures
+
     rows, columns = (y - 1) // 2, (x - 1) // 2
-    cells = said[:, rows, columns].T
-    centres = (np.column_stack([columns, rows]) + cells[:, OFFSET] - 0.5) * CELL
-    halves = UNIT * np.exp(cells[:, EXTENT]) / 2
+    cells, (centres, pictures) = said[:, rows, columns].T, placed(rows, columns)
+    centres += cells[:, OFFSET] * CELL
+    halves = UNIT / 2 * np.exp(cells[:, EXTENT])
     finds = Finds(
         _chance(heat[y, x]),
-        np.hstack([centres - halves, centres + halves]),
+        np.concatenate([centres - halves, centres + halves], 1),
         UNIT * np.exp(cells[:, SIZE]),
         _chance(cells[:, STARTS]),
         _chances(cells[:, TURNS]),
         _chances(cells[:, KIND]),
-        np.zeros(len(cells), int),
+        pictures,
     )
-    closer = (np.argwhere(said[SMALLER] > CLOSER_ODDS)[:, ::-1] - 0.5) * CELL
-    return Sight(finds, closer, said[RULES.start : PAPER + 1, 1:, 1:])
+    return Sight(finds, np.column_stack(placed(*np.nonzero(said[SMALLER] > CLOSER_ODDS))), ruling)
+
+
+def _shown(grey: np.ndarray) -> np.ndarray:
+    height, width = grey.shape
+    shown = np.zeros([-(-(side + 2 * CELL) // GRAIN) * GRAIN for side in grey.shape], np.float32)
+    shown[CELL : CELL + height, CELL : CELL + width] = contrast(grey)
+    return shown
 
 
 @cache

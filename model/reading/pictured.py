@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import median
 
 import numpy as np
-from PIL import Image, ImageOps, ImageStat
+from PIL import Image, ImageOps
 
 from model.glyphs.crops import cut_out
 from model.glyphs.frame import SIDE
@@ -27,6 +27,8 @@ PLAIN_INK, ABOVE_NOISE = 30, 12
 TINY_WRITING = 6
 # Writing with this share of the picture's height has no margin.
 TIGHT = 0.9
+# What red, green and blue add to brightness.
+LUMA = np.array([0.299, 0.587, 0.114])
 
 
 class PicturedPage(Page):
@@ -107,9 +109,16 @@ def grey_of(picture: Image.Image) -> Image.Image:
     picture = opaque(picture)
     if picture.mode == "L":
         return picture
-    sample = picture.resize([min(side, 200) for side in picture.size], Image.Resampling.NEAREST)
-    usual, *channels = (ImageStat.Stat(band).stddev[0] for band in (sample.convert("L"), *sample.split()))
-    return picture.getchannel(int(np.argmax(channels))) if max(channels) > 4 * usual else picture.convert("L")
+    size = [min(side, 200) for side in picture.size]
+    colours = np.asarray(picture.resize(size, Image.Resampling.NEAREST), np.float32).reshape(-1, 3)
+    colours -= np.full(len(colours), 1 / len(colours), np.float32) @ colours
+    covariance = colours.T @ colours
+    spreads = covariance.diagonal()
+    return (
+        picture.getchannel(int(spreads.argmax()))
+        if spreads.max() > 16 * (LUMA @ covariance @ LUMA)
+        else picture.convert("L")
+    )
 
 
 def glyph_of(picture: Image.Image) -> np.ndarray:

@@ -1,7 +1,10 @@
 """Showing a picture to the finder at every size, a tile at a time."""
 
 from collections.abc import Iterator
-from itertools import chain, count, takewhile
+from dataclasses import replace
+from functools import partial
+from itertools import count, takewhile
+from math import log2
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +13,7 @@ from PIL import Image
 from model.errors import InputError
 from model.parallel import in_batches
 from model.progress import Progress, silent, step
-from model.reading.agreement import View, agreed
+from model.reading.agreement import PLAIN, View, agreed
 from model.reading.finder import CELL, HEIGHTS, Finds, Sight, look
 
 # Each size is this many times the next, so that writing is seen at two or three of them.
@@ -19,6 +22,9 @@ STEP = 2**0.5
 WHOLE_PIXELS = 1_700_000
 # A closer look covers up to this many pixels, and enlarges the picture by at most this.
 CLOSEST_PIXELS, MOST_ENLARGED = 25_000_000, 2.01
+# So many of the finest sizes, which take most of the time, are spared for writing with this share of the
+# height.
+SPARED, FILLS = 2, 0.3
 # Tiles bound the memory. Each is shown with a margin, which holds the finder's context.
 TILE, MARGIN = 640, 48
 # A closer look reaches this far around the places that asked for it.
@@ -42,25 +48,60 @@ def find(grey: Image.Image, progress: Progress = silent, first: float = 1, last:
     least = min(max(HEIGHTS[0] / max(grey.size), LEAST_SIDE / min(grey.size), last), scale)
     while min(halves[-1].size) > 1 and 0.5 ** len(halves) >= least:
         halves.append(halves[-1].reduce(2))
-    scales = takewhile(lambda each: each >= least, (scale / STEP**n for n in count()))
-    views = [view for each in scales for view in _whole(grey, each)]
-    seen: dict[View, Finds] = {}
-    ruling = {}
+    scales = list(takewhile(lambda each: each >= least, (scale / STEP**n for n in count())))
+    sights, spared = _Sights(halves), SPARED if scales[2 * SPARED :] else 0
+    asked = sights.add(
+        [view for each in scales[spared:] for view in _whole(grey, each)], step(progress, 0, 0.15)
+    )
+    if spared and (len(asked) or not _fills(sights.finds, grey, scales[spared - 1])):
+        asked = sights.add(
+            [view for each in scales[:spared] for view in _whole(grey, each)], step(progress, 0.15, 0.6)
+        )
+    ruling = dict(sights.ruling)
     # Round by round, the finder's requests take it closer.
     for done in count():
-        requests = []
-        for view, sight in _looks(halves, views, step(progress, 1 - 0.5**done, 1 - 0.5 ** (done + 1))):
-            seen[view] = sight.finds
-            requests += [sight.closer] * (view.scale == scale)
-            if not done:
-                ruling[view] = sight.ruling
-        if sum(map(len, seen.values())) > MAX_FINDS:
-            raise InputError(f"the picture has more than the limit of {MAX_FINDS // 5:,} separate marks")
-        scale, asked = scale * STEP, np.concatenate(requests)
+        scale = STEP * max(view.scale for view in sights.ruling)
         views = list(_around(grey, scale, asked)) if scale <= MOST_ENLARGED else []
         if not 0 < sum(view.pixels for view in views) <= CLOSEST_PIXELS:
             break
-    return Found(agreed(seen), asked, ruling)
+        asked = sights.add(views, step(progress, 1 - 0.4 * 0.5**done, 1 - 0.2 * 0.5**done))
+    return Found(agreed(sights.finds, list(sights.ruling)), asked, ruling)
+
+
+class _Sights:
+    """What the finder has said of one picture so far."""
+
+    def __init__(self, halves: list[Image.Image]) -> None:
+        self._halves, self._finds = halves, list[Finds]()
+        self.ruling: dict[View, np.ndarray] = {}
+        """For every view, in the order by which the finds number them."""
+
+    @property
+    def finds(self) -> Finds:
+        return Finds.joined(self._finds)
+
+    def add(self, views: list[View], progress: Progress) -> np.ndarray:
+        """Look at these too. Gives the (m, 2) places for which the finest of them is not close enough."""
+        # Threads would cost a small picture more than they save.
+        size = len(views) if sum(view.pixels for view in views) < TILE**2 / 4 else 1
+        batches = in_batches(
+            lambda some: (views[some], _look_at(self._halves, views[some])), len(views), size, progress
+        )
+        requests = []
+        for some, (finds, closer, ruling) in batches:
+            self._finds.append(replace(finds, views=finds.views + len(self.ruling)))
+            self.ruling |= dict(zip(some, ruling, strict=True))
+            finest = np.array([view.scale == views[0].scale for view in some])
+            requests.append(closer[finest[closer[:, 2].astype(int)], :2])
+        if sum(map(len, self._finds)) > MAX_FINDS:
+            raise InputError(f"the picture has more than the limit of {MAX_FINDS // 5:,} separate marks")
+        return np.concatenate(requests)
+
+
+def _fills(finds: Finds, grey: Image.Image, scale: float) -> bool:
+    """Whether all the writing fills much of the picture, and is too large to be read at this scale."""
+    sizes = finds.size[finds.presence > PLAIN]
+    return len(sizes) > 0 and bool(sizes.min() > max(FILLS * grey.height, HEIGHTS[1] / scale))
 
 
 def _size(grey: Image.Image, scale: float) -> tuple[int, int]:
@@ -86,32 +127,38 @@ def _around(grey: Image.Image, scale: float, places: np.ndarray) -> Iterator[Vie
             yield View(scale, *corners.astype(int).ravel().tolist())
 
 
-def _looks(halves: list[Image.Image], views: list[View], progress: Progress) -> Iterator[tuple[View, Sight]]:
-    # Threads would cost a small picture more than they save.
-    size = len(views) if sum(view.pixels for view in views) < TILE**2 / 4 else 1
-    batches = in_batches(
-        lambda some: [_look_at(halves, view) for view in views[some]], len(views), size, progress
+def _look_at(halves: list[Image.Image], views: list[View]) -> Sight:
+    """What the finder says of each view's own part, in the pixels of the whole picture."""
+    scales, parts = np.array([view.scale for view in views]), np.array([view[1:] for view in views])
+    wholes = np.array([_size(halves[0], view.scale) for view in views])
+    starts, stops = parts[:, :2], parts[:, 2:]
+    lows, highs = np.maximum(starts - MARGIN, 0), np.minimum(stops + MARGIN, wholes)
+    finds, closer, ruling = look(
+        list(map(partial(_pixels, halves), scales.tolist(), lows.tolist(), highs.tolist()))
     )
-    return zip(views, chain.from_iterable(batches), strict=True)
+
+    def own(places: np.ndarray, view: np.ndarray) -> np.ndarray:
+        places = np.minimum(np.maximum(places + lows[view], 0), wholes[view] - 1)
+        return ((starts[view] <= places) & (places < stops[view])).all(1)
+
+    if (stops - starts < wholes).any():
+        finds = finds[own(finds.centres, finds.views)]
+        closer = closer[own(closer[:, :2], closer[:, 2].astype(int))]
+        cells = zip(((starts - lows) // CELL).tolist(), ruling, strict=True)
+        ruling = [planes[:, top:, left:] for (left, top), planes in cells]
+    view = closer[:, 2].astype(int)
+    closer[:, :2] = (closer[:, :2] + lows[view]) / scales[view, None]
+    sizes = zip((-((starts - stops) // CELL)).tolist(), ruling, strict=True)
+    ruling = [planes[:, :rows, :columns].copy() for (columns, rows), planes in sizes]
+    return Sight(finds.placed(scales[finds.views], lows[finds.views]), closer, ruling)
 
 
-def _look_at(halves: list[Image.Image], view: View) -> Sight:
-    """What the finder says of one view, in the pixels of the whole picture."""
-    scale, whole = view.scale, np.array(_size(halves[0], view.scale))
-    start, stop = np.array(view[1:3]), np.array(view[3:])
-    low, high = np.maximum(start - MARGIN, 0), np.minimum(stop + MARGIN, whole)
-    level = min(max(int(0.01 - np.log2(scale)), 0), len(halves) - 1)
-    box = np.minimum(np.concatenate([low, high]) / (scale * 2**level), halves[level].size * 2)
-    pixels = halves[level].resize((high - low).tolist(), Image.Resampling.BICUBIC, tuple(box.tolist()))
-    finds, closer, ruling = look(np.asarray(pixels))
-
-    def own(places: np.ndarray) -> np.ndarray:
-        places = (places + low).clip(0, whole - 1)
-        return np.all((start <= places) & (places < stop), axis=1)
-
-    (left, top), (right, bottom) = (start - low) // CELL, -(-(stop - low) // CELL)
-    return Sight(
-        finds[own(finds.centres)].placed(scale, *low),
-        (closer[own(closer)] + low) / scale,
-        ruling[:, top:bottom, left:right].copy(),
+def _pixels(halves: list[Image.Image], scale: float, low: list[int], high: list[int]) -> np.ndarray:
+    """The part between these corners of the picture at that scale, from the next larger halving."""
+    level = min(max(int(0.01 - log2(scale)), 0), len(halves) - 1)
+    source, factor = halves[level], scale * 2**level
+    left, top, right, bottom = (
+        min(at / factor, most) for at, most in zip(low + high, source.size * 2, strict=True)
     )
+    size = high[0] - low[0], high[1] - low[1]
+    return np.asarray(source.resize(size, Image.Resampling.BICUBIC, (left, top, right, bottom)))
