@@ -16,6 +16,7 @@ from model.storage.files import ROOT
 SECTIONS = [
     "accuracy",
     "photos",
+    "tables",
     "documents",
     "kaggle",
     "search",
