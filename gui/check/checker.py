@@ -143,7 +143,7 @@ class Checker(QObject):
         """Read only this region; with None, the whole page again."""
         region, pages = box and self.page.shares(box), self._pages(everywhere)
         self._revise({page: page.cut_to(region) for page in pages}, None)
-        if aside := sum(page.set_aside for page in pages):
+        if aside := sum(len(page.outside) for page in pages):
             self._session.tell(
                 f"Outside the region, and kept for the whole page: {counted(aside, 'correction')}."
             )

@@ -73,7 +73,7 @@ class Exporter(QObject):
     def export(self, stack: Stack, path: Path, then: Deed | None = None) -> None:
         # Taken now, since the user may go on correcting while it is written.
         pages = [
-            (page, page.blocks, page.markup.corrections)
+            (page, page.blocks, page.exportable)
             for page in stack.pages
             if page.transcript and not page.waiting
         ]
@@ -87,7 +87,7 @@ class Exporter(QObject):
 
         def done(_: None) -> None:
             for page, _blocks, corrections in pages:
-                page.exported = corrections
+                page.exported = corrections | (page.exported & page.outside)
             self._last = stack.pages[0], path
             message = f"Exported {counted(len(pages), 'page')} to {path.name}."
             message += f" Still doubtful: {counted(doubtful, 'number')}." * bool(doubtful)

@@ -50,7 +50,7 @@ class StackPage:
         self.transcript: Transcript | None = None
         self.read_for: tuple[Framing, int] | None = None
         """The framing, and the number of the model, of the last try."""
-        self.exported: tuple[Correction, ...] = ()
+        self.exported: frozenset[Correction] = frozenset()
         self.blocks: tuple[Block, ...] = ()
         """The transcript as corrected."""
         self.entries: dict[Place, Entry] = {}
@@ -75,13 +75,19 @@ class StackPage:
 
     @property
     def unexported(self) -> int:
-        return len(set(self.markup.corrections) - set(self.exported))
+        return len(set(self.markup.corrections) - self.exported)
 
     @property
-    def set_aside(self) -> int:
-        """How many corrections lie outside the region."""
+    def outside(self) -> set[Correction]:
+        """Of the region."""
         region = self.region
-        return sum(not holds(region, middle(each.box)) for each in self.markup.corrections) if region else 0
+        return {each for each in self.markup.corrections if region and not holds(region, middle(each.box))}
+
+    @property
+    def exportable(self) -> frozenset[Correction]:
+        """All but the corrections that wait outside the region."""
+        shown = {each for entry in self.entries.values() for each in entry.corrections}
+        return frozenset(self.markup.corrections) - (self.outside - shown)
 
     def take(self, transcript: Transcript) -> None:
         self.transcript, self.problem = transcript, ""

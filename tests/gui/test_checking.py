@@ -266,6 +266,7 @@ def test_a_region_is_read_alone_on_all_pages_and_the_corrections_outside_it_wait
     assert cells(check) == [["12"], [""]]
     rows = [row[0] for row in csv.reader(export().read_text("utf-8-sig").splitlines()) if row]
     assert [text for text in rows if text.isdigit()] == ["12", "1", "3", "70"]
+    assert check.unexported == 1
     check.commands.all_whole.trigger()
     press()
     assert cells(check)[2] == ["12", "7"]
