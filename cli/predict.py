@@ -7,7 +7,7 @@ import click
 from cli.console import BadInput, counted, progress_bar, say
 from cli.options import DATA_FORMS, OUTPUT, ModelChoice, model_options
 from cli.patterns import only_match
-from model.lab.submission import SeenInTraining, load_questions, write_submission
+from model.lab.submission import SeenInTraining, write_submission
 
 
 @click.command(epilog=DATA_FORMS)
@@ -22,11 +22,9 @@ def predict(data: str, output: Path, model: ModelChoice) -> None:
         eigendigit predict test.csv --train train.csv -o submission.csv
     """
     with progress_bar() as progress:
-        glyphs = load_questions(data, model.train, output, progress)
-        recognizer = model.recognizer(progress)
         try:
-            write_submission(recognizer, glyphs, data, model.train, output, progress)
+            recognizer, count = write_submission(data, model.train, model.recognizer, output, progress)
         except SeenInTraining as error:
             raise BadInput(f"{error} (--train train.csv)") from error
     say(model.describe(recognizer))
-    say(f"Wrote {counted(len(glyphs), 'label')} to {output}.")
+    say(f"Wrote {counted(count, 'label')} to {output}.")

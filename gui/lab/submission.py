@@ -62,19 +62,20 @@ class SubmissionDialog(QDialog):
 
         def work(progress: Progress) -> str:
             from model.data.source import load_digits
-            from model.lab.submission import SeenInTraining, load_questions, write_submission
+            from model.lab.submission import SeenInTraining, write_submission
             from model.recognizer import Recognizer
             from model.training import train
 
-            glyphs = load_questions(test, own, output, step(progress, 0, 0.15))
-            digits = load_digits(own, "train", step(progress, 0.15, 0.35)) if own else None
-            space = train(settings.preset, digits, step(progress, 0.35, 0.6)).with_taught(taught)
-            try:
-                write_submission(
-                    Recognizer(space, settings), glyphs, test, own, output, step(progress, 0.6, 1)
+            def make(progress: Progress) -> Recognizer:
+                digits = load_digits(own, "train", step(progress, 0, 0.4)) if own else None
+                return Recognizer(
+                    train(settings.preset, digits, step(progress, 0.4, 1)).with_taught(taught), settings
                 )
+
+            try:
+                recognizer, count = write_submission(test, own, make, output, progress)
             except SeenInTraining as error:
                 raise InputError(f"{error}. Choose it under “Train on”, and retry.") from error
-            return f"Wrote {len(glyphs):,} labels to {output.name}, trained on {space.digits}."
+            return f"Wrote {count:,} labels to {output.name}, trained on {recognizer.space.digits}."
 
         self.task.start(work, self.strip.rest)

@@ -21,7 +21,7 @@ from model.storage.cache import Arrays
 
 # Bytes parsed at a time, and the longest line. Larger chunks leave the cache; smaller ones queue for the GIL.
 CHUNK = 1 << 19
-# Chunks in memory at a time.
+# Chunks read, and in memory, at a time. Reading them singly triples the parser's time in page faults.
 ROUND = 16
 MAX_LINES = 3 * MAX_ROWS
 # Stands between cells once they are told apart, since no cell holds it.
@@ -37,9 +37,9 @@ class _Rows(NamedTuple):
     line_count: int
 
 
-def has_labels(path: Packed) -> bool:
+def layout_of(path: Packed) -> Layout:
     with path.open() as (file, _), rows_named(lambda row: f"{path}, line {row + 1}"):
-        return _head(_chunks(path, file))[0].label is not None
+        return find_layout([line.decode(errors="replace") for line in _first_lines(_chunks(path, file))])
 
 
 def read_csv(path: Packed, labelled: bool, progress: Progress) -> Arrays:
@@ -47,15 +47,14 @@ def read_csv(path: Packed, labelled: bool, progress: Progress) -> Arrays:
     # A bytearray grows in place, where joining the chunks' arrays would need twice the memory.
     pixels = bytearray()
     ranges, labels, lines = [], [], []
-    line, counted = 1, False
+    layout = layout_of(path)
+    line, counted = 1 + layout.skip, False
+    if labelled and layout.label is None:
+        cause = "there is no label column, so these digits can only be given to `predict`"
+        raise InputError(f"{path}, line {line - layout.named}: {cause}")
     with path.open() as (file, share_read), rows_named(lambda row: f"{path}, line {line + row}"):
         chunks = _chunks(path, file)
-        layout, rest = _head(chunks)
-        if labelled and layout.label is None:
-            row = layout.skip - layout.named
-            raise RowError(row, "there is no label column, so these digits can only be given to `predict`")
-        line += layout.skip
-        batch = [rest, *islice(chunks, ROUND - 1)]
+        batch = [memoryview(b"\n".join(_first_lines(chunks)[layout.skip :])), *islice(chunks, ROUND - 1)]
         while batch:
             for rows in _parse_all(batch, layout, labelled):
                 pixels += rows.pixels.ravel().data
@@ -79,11 +78,8 @@ def read_csv(path: Packed, labelled: bool, progress: Progress) -> Arrays:
     return arrays
 
 
-def _head(chunks: Iterator[bytes]) -> tuple[Layout, bytes]:
-    """The layout that the first chunk shows, and its lines from the first digit on."""
-    lines = _unix(next(chunks, b"")).removeprefix(codecs.BOM_UTF8).split(b"\n")
-    layout = find_layout([line.decode(errors="replace") for line in lines])
-    return layout, b"\n".join(lines[layout.skip :])
+def _first_lines(chunks: Iterator[memoryview]) -> list[bytes]:
+    return _unix(next(chunks, memoryview(b""))).removeprefix(codecs.BOM_UTF8).split(b"\n")
 
 
 def _check_guess(path: Packed, layout: Layout, glyphs: np.ndarray, labels: np.ndarray) -> None:
@@ -113,30 +109,37 @@ def _check_length(path: Packed, layout: Layout, progress: Progress) -> None:
             progress(share_read(), "")
 
 
-def _chunks(path: Packed, file: Stream) -> Iterator[bytes]:
+def _chunks(path: Packed, file: Stream) -> Iterator[memoryview]:
     """The file in pieces of whole lines."""
     rest = b""
-    while block := file.read(CHUNK):
+    while block := file.read(ROUND * CHUNK):
         if b"\0" in block:
             raise InputError(f"{path}: this is not UTF-8 text, as a CSV file must be")
         if isinstance(file, gzip.GzipFile):
             check_unpacked(path, file.tell())
-        end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
-        if end:
-            yield b"".join([rest, memoryview(block)[:end]])
-            rest = b""
-        if len(rest := rest + block[end:]) >= CHUNK:
+        start = 0
+        while end := _line_end(block, start, start + CHUNK - len(rest)):
+            piece = memoryview(block)[start:end]
+            yield memoryview(rest + piece) if rest else piece
+            start, rest = end, b""
+        if len(rest := rest + block[start:]) >= CHUNK:
             raise InputError(f"{path}: a line is longer than the limit of {CHUNK:,} bytes")
     if rest:
-        yield rest + b"\n"
+        yield memoryview(rest + b"\n")
 
 
-def _unix(text: bytes) -> bytes:
+def _line_end(block: bytes, start: int, stop: int) -> int:
+    """Just after the last line end in that stretch, or 0. A carriage return at its end may be half of one."""
+    return block.rfind(b"\n", start, stop) + 1 or block.rfind(b"\r", start, min(stop, len(block)) - 1) + 1
+
+
+def _unix(chunk: memoryview) -> bytes:
     """With each line ended by a line feed alone."""
+    text = bytes(chunk)
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
-def _parse_all(chunks: list[bytes], layout: Layout, labelled: bool) -> Iterator[_Rows]:
+def _parse_all(chunks: list[memoryview], layout: Layout, labelled: bool) -> Iterator[_Rows]:
     return in_batches(lambda one: _parse(_unix(chunks[one.start]), layout, labelled), len(chunks), 1)
 
 

@@ -38,9 +38,7 @@ class Layout:
 def cells_of(line: str, separator: str) -> list[str]:
     """A line's cells, without the empty ones that spreadsheets leave at its end."""
     try:
-        cells = [
-            cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        ]
+        cells = list(map(str.strip, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
     except csv.Error:
         return [line]
     while cells and not cells[-1]:

@@ -57,7 +57,7 @@ def to_greys(pictures: np.ndarray, parts: list[Ranges]) -> None:
             black, white = greys[rows].T[..., None, None]
             pictures[rows] = (black + pictures[rows] * ((white - black) / 255)).clip(0, 255).round()
 
-    if (usual_paper := _paper(pictures)) is not None:
+    if (usual_paper := _paper(pictures, np.diff(ranges.ends)[:, 0] > 0)) is not None:
         for rows in batches_of(pictures):
             # Heavy ink may cover some of the sides, or all four.
             paper = np.median(_sides(pictures[rows]), 2).max(1)
@@ -91,11 +91,10 @@ def _sides(pictures: np.ndarray) -> np.ndarray:
     return np.stack([pictures[:, 0], pictures[:, -1], pictures[:, :, 0], pictures[:, :, -1]], 1)
 
 
-def _paper(pictures: np.ndarray) -> float | None:
+def _paper(pictures: np.ndarray, inked: np.ndarray) -> float | None:
     """The usual grey of the paper, if the file as a whole is dark on light."""
     borders = _sides(pictures).reshape(len(pictures), -1)
     # Blank rows say nothing of the others.
-    inked = pictures.max((1, 2)) > pictures.min((1, 2))
     usual = float(np.median(borders.mean(1)[inked if inked.any() else slice(None)]))
     light = usual > PAPER
     others = np.flatnonzero(inked & (borders.max(1) < 255 - PAPER if light else borders.min(1) > PAPER))

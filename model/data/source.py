@@ -10,7 +10,7 @@ import numpy as np
 
 from model.data.arrays import check_count
 from model.data.binary_files import npz_arrays, read_idx, read_npz
-from model.data.csv_file import has_labels, read_csv
+from model.data.csv_file import layout_of, read_csv
 from model.data.data_set import DataSet, Places
 from model.data.folders import glyph_in, ink_in, label_of
 from model.data.inks import Ink, decode, glyphs_of
@@ -134,7 +134,7 @@ def _is_labelled(source: Location) -> bool:
     """Kaggle's test digits are not."""
     match source.form:
         case Form.CSV:
-            return has_labels(Packed(source.path, source.member))
+            return layout_of(Packed(source.path, source.member)).label is not None
         case Form.IDX:
             return len(source.files) == 2
         case Form.NPZ:

@@ -11,6 +11,7 @@ from model.data import taught
 from model.data.data_set import DataSet
 from model.data.source import has_test_set, load_digits, load_with_test
 from model.errors import InputError
+from model.lab.submission import write_submission
 
 ONE, SEVEN = [[[0, 0], [0, 90]]], [[[10, 12], [80, 10], [40, 120]]]
 
@@ -89,6 +90,16 @@ def test_kaggles_archive_is_both_the_training_data_and_the_questions(eigendigit,
     assert not has_test_set(path)
     with pytest.raises(InputError, match=r"\.zip, test\.csv, line 1: there is no label column"):
         load_digits(path, "test")
+
+
+def test_a_fault_in_the_questions_stops_a_long_training(tmp_path):
+    def endless(progress):
+        while True:
+            progress(0, "")
+
+    (tmp_path / "a.csv").write_text("name,age\nAda,36\n")
+    with pytest.raises(InputError, match="2 columns"):
+        write_submission(str(tmp_path / "a.csv"), None, endless, tmp_path / "out.csv")
 
 
 def test_an_archive_that_is_unclear_or_too_large_is_refused(mnist_test, tmp_path, monkeypatch):

@@ -172,6 +172,17 @@ def test_a_broken_first_row_is_not_dropped_as_a_title(first, long_lines, write):
         load_digits(write("\n".join([first, *long_lines[1:9]])), "train")
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_lines_are_whole_and_counted_wherever_a_chunk_ends(end, long_lines, write, monkeypatch):
+    path = write(end.join([*long_lines[1:12], "1,2"]))
+    monkeypatch.setattr("model.data.csv_file.ROUND", 2)
+    first = len(end.join(long_lines[1:3]))
+    for size in range(first - 2, first + 4):
+        monkeypatch.setattr("model.data.csv_file.CHUNK", size)
+        with pytest.raises(InputError, match="line 12: the row must have 785 values, but has 2"):
+            load_digits(path, "train")
+
+
 def test_empty_lines_count_towards_a_line_number(long_lines, write):
     with pytest.raises(InputError, match="line 1405: the row must have 785 values, but has 2"):
         load_digits(write("\r\n\r\n".join(["Title", *long_lines, "1,2"])), "train")
