@@ -1,6 +1,7 @@
 """The project's own Python environment, in .venv. Standard library only, since it runs before any install."""
 
 import hashlib
+import platform
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -44,9 +45,22 @@ def _install(requirement: str, *, afresh: bool) -> None:
         subprocess.check_call([*venv, "--clear", "--without-pip"])
     UNFINISHED.touch()
     subprocess.check_call(venv)
+    # Where a library's newest release has no wheel, an older one is better than a call for a compiler.
+    install = [PYTHON, "-m", "pip", "install", "--prefer-binary", "-e", requirement]
     # Standard output is kept for the results of the command that follows.
-    pip = subprocess.run([PYTHON, "-m", "pip", "install", "-e", requirement], cwd=ROOT, stdout=sys.stderr)
+    pip = subprocess.run(install, cwd=ROOT, stdout=sys.stderr)
     # A pip that gave up by itself, say for want of a network, has left what was there in working order.
     if pip.returncode >= 0:
         UNFINISHED.unlink()
+    newest = newest_python(sys.platform, platform.machine())
+    if pip.returncode > 0 and sys.version_info[:2] > newest:
+        sys.exit(
+            "Set-up stopped. Eigendigit needs ONNX Runtime, which may have no release for this Python: "
+            f"install Python {newest[0]}.{newest[1]}, and run this again with it."
+        )
     pip.check_returncode()
+
+
+def newest_python(name: str, machine: str) -> tuple[int, int]:
+    """The newest that ONNX Runtime is known to have wheels for. A newer one is still tried."""
+    return (3, 13) if (name, machine) == ("darwin", "x86_64") else (3, 14)
