@@ -22,6 +22,7 @@ SECTIONS = [
     "search",
     "launch",
     "window",
+    "checking",
     "tune",
     "commands",
     "scale",

@@ -14,3 +14,7 @@ LABELS = "0123456789?"
 def winner_of(verdict: Verdict) -> int:
     """The label with most votes."""
     return LABELS.index("?") if verdict.outvoted else verdict.label
+
+
+def distance_text(distance: float) -> str:
+    return f"{distance:,.0f}" if distance >= 10 else f"{distance:.2f}"

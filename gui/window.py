@@ -19,13 +19,13 @@ from gui.tasks import stop_tasks
 from gui.teach.teacher import Teacher
 from gui.theme import apply_theme
 from gui.widgets import action
-from model.checking.stack import Stack
 from model.progress import Progress
 from model.storage.files import RESOURCES
 
 if TYPE_CHECKING:
     from gui.check.pane import CheckPane
     from gui.teach.gallery import Gallery
+    from model.checking.stack import Stack
 
 SIZE = QSize(1280, 760)
 # Room for the title bar, whose size isn't known until the window is shown.

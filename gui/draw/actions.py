@@ -5,10 +5,9 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from gui.draw.content import Sample
+from gui.draw.content import Sample, is_stack
 from gui.draw.history import History
 from gui.widgets import REDO_KEYS, bare_action
-from model.checking.stack import Stack
 
 Key = QKeySequence.StandardKey
 
@@ -49,7 +48,7 @@ class DrawActions:
     def enable_for(self, history: History, on_screen: bool, keys_teach: bool) -> None:
         """In a menu, an action would work on every page. Only those that bring up the Draw page may."""
         content = history.current
-        checking = isinstance(content, Stack)
+        checking = is_stack(content)
         able = {
             self.undo: bool(history.past),
             self.redo: bool(history.future),

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from gui.draw.neighbour_row import distance_text
-from gui.labels import LABELS
+from gui.labels import LABELS, distance_text
 from model.reading.kinds import CROSSED_OUT, SIGNS
 
 if TYPE_CHECKING:

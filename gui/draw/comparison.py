@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from gui.draw.figure import Figure
-from gui.draw.neighbour_row import distance_text, origin_of
+from gui.draw.neighbour_row import origin_of
 from gui.images import signed_image
-from gui.labels import LABELS
+from gui.labels import LABELS, distance_text
 from gui.widgets import button, label
 
 if TYPE_CHECKING:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from array import array
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from PySide6.QtCore import QPointF, QRectF
 
-from model.checking.stack import Stack
-
 if TYPE_CHECKING:
     from numpy import ndarray
+    from typing_extensions import TypeIs
+
+    from model.checking.stack import Stack
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,4 +63,9 @@ class Sample:
     label: int | None
 
 
-Content = Strokes | Stack | Sample
+Content: TypeAlias = "Strokes | Stack | Sample"
+
+
+def is_stack(content: Content) -> TypeIs[Stack]:
+    """By what it is not, so that a launch need not import the class."""
+    return not isinstance(content, tuple | Sample)

@@ -11,12 +11,11 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from gui.draw.content import Content, Sample
+from gui.draw.content import Content, Sample, is_stack
 from gui.draw.history import History
 from gui.session import Session
 from gui.tasks import Queue, Task
 from gui.widgets import STROKE_FILES, ask_where_to_save
-from model.checking.stack import Stack
 from model.progress import Progress
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Files(QObject):
     opening_now = Signal()
     """What is shown is about to give way."""
     opened = Signal()
-    found_pages = Signal(Stack)
+    found_pages = Signal(object)
     """They are not shown yet, since they may cost the corrections to others."""
 
     def __init__(self, session: Session, history: History, parent: QWidget) -> None:
@@ -109,7 +108,7 @@ class Files(QObject):
 
     def _loaded(self, loaded: tuple[Content, str]) -> None:
         content, remark = loaded
-        if isinstance(content, Stack):
+        if is_stack(content):
             self.found_pages.emit(content)
         else:
             self.show(content)

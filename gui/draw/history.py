@@ -1,15 +1,19 @@
 """The one history of what the user did: to a drawing or pages, in the round and to the taught digits."""
 
+from __future__ import annotations
+
 from collections import deque
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from gui.draw.content import Content, Sample, Strokes
+from gui.draw.content import Content, Sample, Strokes, is_stack
 from gui.teach.teacher import Edit, Teacher
-from model.checking.stack import Revision, Stack
+
+if TYPE_CHECKING:
+    from model.checking.stack import Revision
 
 UNDO_STEPS = 200
 # A photo takes as much memory as days of strokes, so only the latest few can be brought back.
@@ -39,7 +43,7 @@ class Step:
 class History(QObject):
     scene_changed = Signal()
     steps_changed = Signal()
-    revised = Signal(Revision)
+    revised = Signal(object)
 
     def __init__(self, teacher: Teacher, parent: QObject) -> None:
         super().__init__(parent)
@@ -120,9 +124,9 @@ class History(QObject):
 
     def _forget_old(self) -> None:
         contents = [step.scene.content for step in reversed(self.past) if step.scene]
-        old: list[Content] = []
-        for kind, most in (Stack, UNDO_STACKS), (Sample, UNDO_SAMPLES):
-            old += list(dict.fromkeys(each for each in contents if isinstance(each, kind)))[most:]
+        stacks = list(dict.fromkeys(filter(is_stack, contents)))
+        samples = [each for each in contents if isinstance(each, Sample)]
+        old = [*stacks[UNDO_STACKS:], *samples[UNDO_SAMPLES:]]
         for step in list(self.past) if old else ():
             if (step.scene and step.scene.content in old) or (step.revision and step.revision.stack in old):
                 self.past.remove(step)

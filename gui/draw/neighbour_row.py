@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
 from gui.images import glyph_image
-from gui.labels import LABELS
+from gui.labels import LABELS, distance_text
 from gui.painting import LEFT, RIGHT, fill, outline, painting_on, tile, write
 from gui.theme import Colours, faded, font
 
@@ -25,10 +25,6 @@ IMAGES_KEPT = 500
 def origin_of(neighbour: Neighbour) -> str:
     origin = str(neighbour.origin)
     return {"mnist": "MNIST", "file": "Your data"}.get(origin, origin.title())
-
-
-def distance_text(distance: float) -> str:
-    return f"{distance:,.0f}" if distance >= 10 else f"{distance:.2f}"
 
 
 class RowForm:

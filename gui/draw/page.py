@@ -12,7 +12,7 @@ from gui.draw.answer import AnswerPanel
 from gui.draw.assessment import Assessment, assess, assess_sample
 from gui.draw.canvas import Canvas
 from gui.draw.comparison import Comparison
-from gui.draw.content import Sample
+from gui.draw.content import Sample, is_stack
 from gui.draw.eigenimages import EigenimagesPanel
 from gui.draw.files import Files
 from gui.draw.guided_round import GuidedRound
@@ -24,7 +24,6 @@ from gui.draw.toolbar import Toolbar
 from gui.session import Session
 from gui.teach.teacher import Teacher
 from gui.widgets import Card, on_trigger
-from model.checking.stack import Stack
 
 # The widths of the neighbours, the middle and the eigen-images: a page and its table need more than ink does.
 DRAWING_SHARES, CHECKING_SHARES = (22, 55, 23), (16, 68, 16)
@@ -151,7 +150,7 @@ class DrawPage(QWidget):
 
     @property
     def _checking(self) -> bool:
-        return isinstance(self.history.current, Stack)
+        return is_stack(self.history.current)
 
     @property
     def _keys_teach(self) -> bool:
@@ -197,7 +196,7 @@ class DrawPage(QWidget):
 
     def _show_content(self) -> None:
         content = self.history.current
-        self.canvas.show_content(() if isinstance(content, Stack) else content)
+        self.canvas.show_content(() if is_stack(content) else content)
         self.reader.read(content)
         if self._hosted and self._drawing_pane.isHidden() != (checking := self._checking):
             pane, beside = self._hosted

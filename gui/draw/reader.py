@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPointF, QTimer, Signal
 
-from gui.draw.content import Content, Sample, Strokes
+from gui.draw.content import Content, Sample, Strokes, is_stack
 from gui.session import Session
 from gui.tasks import Task
-from model.checking.stack import Stack
 from model.progress import Progress
 
 if TYPE_CHECKING:
@@ -102,7 +101,7 @@ class Reader(QObject):
 
     def _start(self) -> None:
         content, recognizer = self.content, self._session.recognizer
-        if recognizer is None or content == () or isinstance(content, Stack):
+        if recognizer is None or content == () or is_stack(content):
             self.task.cancel()
         else:
             self.task.start(partial(_read, recognizer, content), partial(self._done, recognizer, content))

@@ -1,10 +1,9 @@
 """The Draw page's explanation as a figure: the digit, its neighbours, and its scores on the eigen-images."""
 
-from gui.draw.neighbour_row import distance_text
 from gui.images import glyph_image, signed_image
 from gui.lab.figures import Chart
 from gui.lab.sheet import Sheet, Tile
-from gui.labels import LABELS, winner_of
+from gui.labels import LABELS, distance_text, winner_of
 from model.method.space import Space
 from model.method.verdict import Verdict
 

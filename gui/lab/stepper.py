@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 
-from gui.draw.neighbour_row import distance_text
 from gui.images import glyph_image
-from gui.labels import LABELS
+from gui.labels import LABELS, distance_text
 from gui.session import Session
 from gui.tasks import Task
 from gui.tiles import GlyphRow, TileList

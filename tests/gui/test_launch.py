@@ -29,7 +29,7 @@ def run_window(use, **environment):
 
 
 def test_the_window_is_built_before_anything_heavy_is_imported():
-    done = run_window(["print({'numpy', 'scipy', 'PIL', 'pyqtgraph'} & set(sys.modules))"])
+    done = run_window(["print({'numpy', 'scipy', 'PIL', 'pyqtgraph', 'model.checking'} & set(sys.modules))"])
     assert (done.stdout, done.returncode) == ("set()\n", 0)
 
 
