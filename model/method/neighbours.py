@@ -23,7 +23,7 @@ FEW = 16
 ROUNDS, SAMPLE = 3, 24
 # A first radius is taken among at least this many times k points. Fewer leave it wide.
 AROUND = 8
-# Candidates that are ranked at a time. A large k, or a mass of equal points, gives more.
+# Candidates that are ranked at a time, unless k is large. It bounds the memory for masses of equal points.
 CANDIDATES = 1 << 16
 # Of the squared lengths involved, what float32's products may be off by.
 ROUNDING = 2e-6
@@ -87,7 +87,7 @@ class Index:
         reached = gaps <= 2 * radii[:, None] * self._apart[homes] + 4 * slack[:, None]
 
         best = np.full((len(queries), k), np.iinfo(np.int64).max)
-        for askers, points in self._candidates(probes, bounds, reached):
+        for askers, points in self._candidates(probes, bounds, reached, max(CANDIDATES, 2 * best.size)):
             best = _lowest(best, askers, self._keys(queries, askers, self._order[points]))
         return best
 
@@ -107,14 +107,14 @@ class Index:
         return bounds
 
     def _candidates(
-        self, probes: np.ndarray, bounds: np.ndarray, reached: np.ndarray
+        self, probes: np.ndarray, bounds: np.ndarray, reached: np.ndarray, most: int
     ) -> Iterator[np.ndarray]:
-        """(2, m) each pair of a probe and a row of the table that ranks within its bound, some at a time."""
+        """(2, m) each pair of a probe and a row of the table that ranks within its bound, about `most` at a time."""
         found, count = [], 0
         for askers, rows, points in self._tiles(reached):
             near, asker = np.divmod(np.flatnonzero(points @ probes[askers].T <= bounds[askers]), len(askers))
             found.append((askers[asker], rows[near]))
-            if (count := count + len(near)) > CANDIDATES:
+            if (count := count + len(near)) > most:
                 yield np.hstack(found)
                 found, count = [], 0
         if found:
