@@ -22,7 +22,7 @@ from scripts.environment import PYTHON, ROOT, set_up
 
 # The module that does each task, and the system packages that it needs.
 TASKS = {
-    "test": ("pytest", system.QT | system.VIRTUAL_SCREEN | system.TRACING),
+    "test": ("pytest", system.QT | system.VIRTUAL_SCREEN | system.WAYLAND | system.TRACING),
     "build": ("scripts.build", system.QT | system.BUILD),
     "benchmark": ("benchmarks", system.QT | system.VIRTUAL_SCREEN),
     "train": ("training", system.QT | system.FONTS),

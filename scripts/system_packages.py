@@ -30,6 +30,7 @@ QT = {
     "libxkbcommon-x11-0": "libxkbcommon-x11.so.0",
 }
 VIRTUAL_SCREEN = {"xclip": "xclip", "xdotool": "xdotool", "xvfb": "Xvfb"}
+WAYLAND = {"weston": "weston"}
 TRACING = {"strace": "strace"}
 BUILD = {"binutils": "objdump"}
 # What generated pages are printed and lettered in.

@@ -11,11 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from PIL import Image
+
 T = TypeVar("T")
 
 # Two straight strokes, in pixels from the middle of the window, which is on the canvas.
 SEVEN = [((-45, -90), (45, -90)), ((45, -90), (-15, 35))]
 
+SIZE = 1600, 1000
 PATIENCE_SECONDS = 120
 # Looking at one byte of the screen in this many is quick, and can't miss a window.
 STRIDE = 997
@@ -26,19 +29,29 @@ class Window:
     process: subprocess.Popen[bytes]
     display: str
     launched: float
+    framebuffer: mmap.mmap
 
     @property
     def age(self) -> float:
         """Seconds since the launch."""
         return time.perf_counter() - self.launched
 
+    def focus(self) -> str:
+        """Give the window the keyboard, and return its id."""
+        found = self.wait(lambda: self.tool("xdotool", "search", "--onlyvisible", "--name", "Eigendigit"))
+        self.tool("xdotool", "windowfocus", window := found.split()[0])
+        return window
+
+    def screenshot(self) -> Image.Image:
+        """The whole screen. Xvfb's file ends with its pixels."""
+        return Image.frombytes("RGB", SIZE, self.framebuffer[-4 * SIZE[0] * SIZE[1] :], "raw", "BGRX")
+
     def draw_seven(self) -> None:
-        window = self.wait(lambda: self.tool("xdotool", "search", "--onlyvisible", "--name", "Eigendigit"))
-        window = window.split()[0]
+        window = self.focus()
         geometry = self.tool("xdotool", "getwindowgeometry", "--shell", window)
         size = dict(line.split("=") for line in geometry.split())
         across, down = int(size["WIDTH"]) // 2, int(size["HEIGHT"]) // 2
-        steps = [f"windowfocus {window}"]
+        steps = []
         for stroke in SEVEN:
             start, end = (f"mousemove --window {window} {across + x} {down + y}" for x, y in stroke)
             steps += [start, "mousedown 1", end, "mouseup 1"]
@@ -90,7 +103,7 @@ def open_window(command: Sequence[object], env: Mapping[str, str], **options: An
         launched = time.perf_counter()
         with subprocess.Popen(list(map(str, command)), env=env, **options) as process:
             try:
-                window = Window(process, display, launched)
+                window = Window(process, display, launched, pixels)
                 window.wait(lambda: pixels[::STRIDE] != blank)
                 yield window
             finally:
@@ -100,7 +113,7 @@ def open_window(command: Sequence[object], env: Mapping[str, str], **options: An
 @contextmanager
 def _screen() -> Iterator[tuple[str, mmap.mmap]]:
     with tempfile.TemporaryDirectory() as folder:
-        options = "-displayfd 1 -screen 0 1600x1000x24 -nolisten tcp -noreset -nocursor -fbdir"
+        options = f"-displayfd 1 -screen 0 {SIZE[0]}x{SIZE[1]}x24 -nolisten tcp -noreset -nocursor -fbdir"
         with subprocess.Popen(["Xvfb", *options.split(), folder], stdout=subprocess.PIPE) as server:
             try:
                 assert server.stdout

@@ -2,6 +2,9 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
+import time
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -16,16 +19,37 @@ def draw_seven(tmp_path):
     if not all(map(shutil.which, VIRTUAL_SCREEN.values())):
         pytest.skip("needs Xvfb, xdotool and xclip")
 
-    def draw(*command, env=os.environ, cwd=tmp_path, then=lambda window: None, **options):
+    def draw(*command, env=os.environ, cwd=tmp_path, **options):
         with open_window(command, env, cwd=cwd, **options) as window:
             window.draw_seven()
             answer = window.answer(expected="7")
-            then(window)
             window.press("ctrl+q")
             assert window.process.wait(30) == 0
         return answer
 
     return draw
+
+
+@pytest.fixture
+def wayland():
+    """The environment of a program that has a headless weston for its only display."""
+    if not shutil.which("weston"):
+        pytest.skip("needs weston")
+    # Not under tmp_path, which is too long for a socket.
+    with tempfile.TemporaryDirectory() as folder:
+        session = {"XDG_RUNTIME_DIR": folder, "WAYLAND_DISPLAY": "screen", "XDG_SESSION_TYPE": "wayland"}
+        env = {
+            name: value for name, value in os.environ.items() if name not in ("DISPLAY", "QT_QPA_PLATFORM")
+        }
+        options = "--backend=headless-backend.so --use-pixman --no-config --socket=screen"
+        with subprocess.Popen(["weston", *options.split()], env=env | {"XDG_RUNTIME_DIR": folder}) as weston:
+            try:
+                while not Path(folder, "screen").exists():
+                    assert weston.poll() is None
+                    time.sleep(0.02)
+                yield env | session
+            finally:
+                weston.terminate()
 
 
 @pytest.fixture

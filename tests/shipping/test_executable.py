@@ -6,17 +6,19 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
+from PIL import Image
 
 from benchmarks.documents import COLUMNS, ROWS, write_pdf
 from model.keras_process import KERAS_ABSENT
 from model.storage.files import ROOT
 from scripts.build import ARCHIVE, megabytes
+from scripts.virtual_screen import open_window
 
 pytestmark = [pytest.mark.packaged, pytest.mark.skipif(sys.platform != "linux", reason="written for Linux")]
 
@@ -117,14 +119,55 @@ def test_the_other_commands_work(command, place, mnist_test, line):
     assert (result.returncode, result.stderr) == (0, "")
 
 
-def test_every_page_opens_without_an_error(program, at_home, draw_seven):
-    def visit_pages(window):
-        for page in "234561":
-            window.press(f"ctrl+{page}")
-            time.sleep(2)
+PICTURE_EACH_PAGE = """
+from PySide6.QtCore import QPoint
+from scripts.hand import *
 
-    assert draw_seven(program, then=visit_pages, **at_home) == "7"
+def use(window):
+    for number in range(window.tabs.count()):
+        window.tabs.setCurrentIndex(number)
+        settle(window)
+        pause(100)
+        corner = window.tabs.currentWidget().mapToGlobal(QPoint())
+        window.tabs.currentWidget().grab().save(f"{folder}/{number + 1} {corner.x()} {corner.y()}.png")
+
+folder = sys.argv[1]
+use_the_window(use)
+"""
+
+
+def shows(window, page):
+    """Whether the screen has this picture of a page, but for a few words such as a timing."""
+    left, top = map(int, page.stem.split()[1:])
+    wanted = np.asarray(Image.open(page).convert("L"), int)
+    shown = np.asarray(window.screenshot().convert("L"))[top:, left:][: len(wanted), : wanted.shape[1]]
+    content = abs(wanted - np.median(wanted)) > 40
+    assert content.sum() > 1000, f"page {page.stem} is blank in the checkout too"
+    return (abs(wanted - shown) > 40).sum() < 0.2 * content.sum()
+
+
+def test_every_page_looks_as_it_does_in_the_checkout(program, at_home, tmp_path):
+    with open_window([sys.executable, "-c", PICTURE_EACH_PAGE, tmp_path], os.environ, cwd=ROOT) as checkout:
+        assert checkout.process.wait() == 0
+    pages = sorted(tmp_path.glob("*.png"))
+    assert len(pages) > 5
+    with open_window([program], **at_home) as window:
+        window.focus()
+        for page in pages:
+            window.press(f"ctrl+{page.name[0]}")
+            window.wait(partial(shows, window, page), pause=0.1)
     assert [log.read_text() for log in at_home["env"]["XDG_STATE_HOME"].rglob("*.log")] == []
+
+
+def test_its_window_is_painted_under_wayland(program, wayland):
+    # The variable has libwayland print each request.
+    env = wayland | {"WAYLAND_DEBUG": "client"}
+    with subprocess.Popen([program], env=env, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("set_title" in line and "Eigendigit" in line for line in process.stderr)
+            assert any(".attach(wl_buffer" in line for line in process.stderr)
+        finally:
+            process.kill()
 
 
 def test_its_window_answers_a_drawing_with_no_standard_output(program, bare, draw_seven):
