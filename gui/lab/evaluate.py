@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QWidget
 
 from gui.images import glyph_image
 from gui.lab.data_menu import data_button, name_of, test_digits
@@ -59,6 +59,8 @@ class EvaluatePage(Page):
         )
         self.scores.column.insertWidget(self.scores.column.indexOf(self.scores.grouping), self.hint)
         self.matrix = HeatMap("Confusion matrix", self._describe, left="True label", bottom="Read as")
+        # The cards would otherwise scroll to give it the size that it prefers.
+        self.matrix.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         confusion = Card(
             "Confusion matrix", "Right answers lie on the diagonal. Choose a cell to see its digits."
         )
@@ -145,7 +147,9 @@ class EvaluatePage(Page):
             f"k = {recognizer.k}",
         )
         trained = f"{recognizer.space.digits}{training_source(self.session)}"
-        self.scores.show_result(result, outcome.files, str(test or MNIST), (*settings, trained))
+        self.scores.show_result(
+            result, outcome.files, (str(test), len(result.left_out)), (*settings, trained)
+        )
         self.hint.setVisible(test is None and own is not None and own.spec not in (MNIST, KERAS_MNIST))
         counts = result.confusion
         right = counts * np.eye(CLASSES)

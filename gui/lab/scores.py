@@ -102,10 +102,14 @@ class Scores(Card):
                 [str(digit), f"{count:,}", *map(_percent, shares)]
                 for digit, (count, *shares) in enumerate(scores)
             ]
-        fitted = QHeaderView.ResizeMode.Fixed if self.by_file else QHeaderView.ResizeMode.Stretch
-        self.table.verticalHeader().setSectionResizeMode(fitted)
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
         self._rows.fill(_BY_FILE if self.by_file else _BY_DIGIT, rows)
+        # Ten digits share the height, where files are of any number.
+        heights = self.table.verticalHeader()
+        heights.setSectionResizeMode(
+            QHeaderView.ResizeMode.Fixed if self.by_file else QHeaderView.ResizeMode.Stretch
+        )
+        for row in range(len(rows)) if self.by_file else ():
+            heights.resizeSection(row, heights.defaultSectionSize())
 
     def _choose(self) -> None:
         if self.by_file and (chosen := self.table.selectionModel().selectedRows()):

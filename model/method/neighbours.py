@@ -109,7 +109,7 @@ class Index:
     def _candidates(
         self, probes: np.ndarray, bounds: np.ndarray, reached: np.ndarray, most: int
     ) -> Iterator[np.ndarray]:
-        """(2, m) each pair of a probe and a row of the table that ranks within its bound, about `most` at a time."""
+        """(2, m) pairs of a probe and a row of the table within its bound: all, about `most` at a time."""
         found, count = [], 0
         for askers, rows, points in self._tiles(reached):
             near, asker = np.divmod(np.flatnonzero(points @ probes[askers].T <= bounds[askers]), len(askers))
