@@ -118,6 +118,6 @@ def test_a_ragged_column_has_no_slope():
 @pytest.mark.parametrize(("pixels", "legible"), [(15, True), (8, False)])
 def test_small_print_on_a_large_page_is_read_or_doubted(recognizer, pixels, legible):
     page = Image.new("L", (2000, 1500), 245)
-    ImageDraw.Draw(page).text((900, 700), "3652 7948", 0, ImageFont.load_default(pixels))
+    ImageDraw.Draw(page).text((900, 700), "3652    7948", 0, ImageFont.load_default(pixels))
     reading = read(recognizer, page)
-    assert reading.text.replace(" ", "") == "36527948" or (reading.doubtful and not legible)
+    assert reading.text == "3652 7948" or (reading.doubtful and not legible)
