@@ -43,6 +43,7 @@ def test_help_names_every_command_and_version_the_release(eigendigit):
         "predict",
         "tune",
         "compare",
+        "curves",
         "export",
     ]
     assert eigendigit("--version").stdout == f"Eigendigit {__version__}\n"
