@@ -23,6 +23,7 @@ SECTIONS = [
     "launch",
     "window",
     "checking",
+    "lab",
     "tune",
     "commands",
     "scale",
