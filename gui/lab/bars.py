@@ -12,7 +12,7 @@ from model.lab.compare import Score
 
 # Room is kept for this many, so that rows stay in their places as results come in.
 ROWS = 7
-NAMES = 330
+NAMES = 350
 
 
 class Bars(Plot):

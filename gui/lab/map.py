@@ -211,6 +211,8 @@ class MapPage(Page):
                     return None, "This model has no taught digits to highlight."
                 return Highlight.of(plane, taught), f"Highlighted: {taught}."
             result = evaluate(recognizer, test_digits(data), progress)
+            if not result.count:
+                return None, "The model was trained on all the test digits, so none is a fair test."
             wrong = Highlight.misread(plane, result)
             return wrong, (
                 f"Highlighted: the {len(wrong.digits):,} misread of {result.count:,} "

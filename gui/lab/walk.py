@@ -29,7 +29,7 @@ class Walk(Card):
         for row, slider in enumerate(self.sliders):
             slider.setRange(-REACH * STEPS, REACH * STEPS)
             slider.valueChanged.connect(lambda value, row=row: self._move(row, value))
-            self._values[row].setFixedWidth(58)
+            self._values[row].setMinimumWidth(72)
             for column, widget in enumerate((self._names[row], slider, self._values[row]), 1):
                 grid.addWidget(widget, row, column)
         grid.addWidget(label("Click an eigen-image for others.", "muted"), SLIDERS, 1, 1, 2)

@@ -212,7 +212,7 @@ def _keras(
         for job, name, what in (
             ("softmax", "softmax on pixels", "one layer"),
             ("softmax_pca", "softmax after PCA", classic.amount),
-            ("convnet", "convnet", "the feature network + softmax"),
+            ("convnet", "convnet", "feature network + softmax"),
         )
     ]
 

@@ -1,5 +1,8 @@
 """t-SNE, by openTSNE: a picture of which digits are near which."""
 
+import gc
+from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 
 import numpy as np
@@ -29,6 +32,20 @@ def has_tsne() -> bool:
     return find_spec("openTSNE") is not None
 
 
+@cache
+def _load() -> None:
+    """Import the library out of the garbage collector's sight.
+
+    With SciPy and scikit-learn to look through, each full collection holds the window for 120 ms, not 30.
+    """
+    gc.disable()
+    try:
+        import_module("openTSNE")
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
 def embed(scores: np.ndarray, progress: Progress) -> np.ndarray:
     """(n, 2) places for (n, c) PCA scores. The same scores give the same places."""
     if not has_tsne():
@@ -41,6 +58,7 @@ def embed(scores: np.ndarray, progress: Progress) -> np.ndarray:
 
     def run() -> Arrays:
         progress(0, "Loading t-SNE")
+        _load()
         from openTSNE import TSNE, affinity, initialization, nearest_neighbors
 
         perplexity = min(PERPLEXITY, (len(scores) - 1) // 3)

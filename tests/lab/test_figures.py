@@ -55,7 +55,9 @@ def test_every_chart_is_saved_and_copied_alike_with_its_caption_at_any_size_of_w
             picture = saved.convert("RGB")
         assert picture.size == (2560, 1440)
         assert rough(picture)[4:-5].std() > 2
-        assert ImageQt.fromqimage(QApplication.clipboard().image()).convert("RGB") == picture
+        assert (
+            ImageQt.fromqimage(QApplication.clipboard().image()).convert("RGB").tobytes() == picture.tobytes()
+        )
         texts = ElementTree.parse(svg).iter("{http://www.w3.org/2000/svg}text")
         assert "<b>a&b" in "".join(text.text or "" for text in texts)
         drawn = QImage(2560, 1440, QImage.Format.Format_RGB32)
@@ -101,11 +103,12 @@ def test_large_text_is_remembered_and_fits_a_projector(window, open_page):
         assert page.verdict.fontMetrics().height() > 1.15 * usual[0]
         assert font(12).pixelSize() > 1.15 * usual[1]
         assert max(window.minimumSizeHint().width(), page.minimumSizeHint().width()) <= 1280
-        window.close()
+        window.session.preferences.save()
         assert Preferences().large_text
+        menu_entry(window, "Large Text").trigger()
+        assert (page.verdict.fontMetrics().height(), font(12).pixelSize()) == usual
     finally:
         use_large_text(False)
-    assert (page.verdict.fontMetrics().height(), font(12).pixelSize()) == usual
 
 
 def test_full_screen_comes_and_goes(window):

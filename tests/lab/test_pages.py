@@ -349,7 +349,7 @@ def test_the_regions_follow_k_the_view_and_the_legend(window, open_page, qtbot):
 def test_few_dots_are_thumbnails(open_page):
     cloud = open_page("Map").cloud
     point = int(cloud.map.points[0].argmax())
-    x, y = cloud.map.points[:, point]
+    x, y = cloud.map.points[:, point].tolist()
     cloud.box.setRange(xRange=(x - 3, x + 3), yRange=(y - 3, y + 3))
     picture = ImageQt.fromqpixmap(cloud.grab(around(cloud.pixel(x, y), 18).toRect())).convert("L")
     glyph = cloud.map.space.digits.glyphs[cloud.map.rows[point]]
