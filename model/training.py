@@ -35,8 +35,8 @@ def train(preset: Preset, own: Digits | None = None, progress: Progress = silent
 
     def learn() -> Arrays:
         progress(0, "Loading digits")
-        digits = own or _built_in(preset, step(progress, 0.1, 0.3, "Drawing the world's styles"))
-        rows = extract(digits.glyphs, step(progress, 0.3, 0.9, "Measuring features"))
+        report = step(progress, 0, 0.9, "Measuring features")
+        digits, rows = (own, extract(own.glyphs, report)) if own else _built_in(preset, extract, report)
         space = Space.fit(
             preset, extract, digits, rows, step(progress, 0.9, 1, "Finding principal components")
         )
@@ -89,10 +89,20 @@ def _drawn() -> np.ndarray:
     return generate(300).glyphs
 
 
-def _built_in(preset: Preset, progress: Progress) -> Digits:
-    # MNIST is unpacked while the rest are drawn.
-    with ThreadPoolExecutor(1, "mnist") as pool:
-        real = pool.submit(mnist.load_mnist, "train")
-        drawn = [generate(progress=progress)] if preset.styles else []
-        drawn += [generate_non_digits()] if preset.non_digits else []
-        return sum(drawn, real.result())
+def _built_in(preset: Preset, extract: features.Extractor, progress: Progress) -> tuple[Digits, np.ndarray]:
+    """The preset's digits and their features."""
+
+    def drawn() -> list[tuple[Digits, np.ndarray]]:
+        sets = [generate] * preset.styles + [generate_non_digits] * preset.non_digits
+        return [(digits := make(), extract(digits.glyphs)) for make in sets]
+
+    # Drawing mostly holds the GIL, and the network doesn't, so the two share the cores well.
+    with ThreadPoolExecutor(1, "styles") as pool:
+        others = pool.submit(drawn)
+        real = mnist.load_mnist("train")
+        parts = [(real, extract(real.glyphs, progress)), *others.result()]
+    if not parts[1:]:
+        return parts[0]
+    columns = zip(*((*vars(digits).values(), rows) for digits, rows in parts), strict=True)
+    *arrays, rows = map(np.concatenate, columns)
+    return Digits(*arrays), rows

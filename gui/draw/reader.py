@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # Ink keeps its last reading for this many milliseconds, so that the panels don't blink with each pen move.
 GRACE = 300
+# A pen that rests for this many milliseconds gets the finder's full look, as when it is lifted.
+REST = 60
 
 
 class Reader(QObject):
@@ -38,6 +40,8 @@ class Reader(QObject):
         self._waiting: list[Callable[[], object]] = []
         self._overdue = QTimer(self, singleShot=True, interval=GRACE)
         self._overdue.timeout.connect(self._withdraw)
+        self._moving = QTimer(self, singleShot=True, interval=REST)
+        self._moving.timeout.connect(self._start)
         session.recognizer_changed.connect(self._start)
         self.task.failed.connect(session.warn)
         self.task.failed.connect(self._forget)
@@ -55,6 +59,13 @@ class Reader(QObject):
         return next(number for number in self.reading.numbers if self.marks[self.chosen] in number.marks)
 
     def read(self, content: Content) -> None:
+        provisional = self._moving.isActive()
+        self._moving.stop()
+        if provisional and content is self.content:
+            self._start()
+        self._take(content)
+
+    def _take(self, content: Content) -> None:
         if content is self.content:
             return
         same_drawing = all(isinstance(each, tuple) and each for each in (content, self.content))
@@ -72,11 +83,12 @@ class Reader(QObject):
 
     def follow(self, strokes: Content, pen: QPointF) -> None:
         """Read a stroke as it grows. A reading under way may finish, or a fast pen would never get one."""
+        self._moving.start()
         if self.task.running and strokes and isinstance(self.content, tuple):
             self.content = strokes
             self._waiting.clear()
         else:
-            self.read(strokes)
+            self._take(strokes)
         self._focus = pen
 
     def choose(self, number: int) -> None:
@@ -104,7 +116,8 @@ class Reader(QObject):
         if recognizer is None or content == () or is_stack(content):
             self.task.cancel()
         else:
-            self.task.start(partial(_read, recognizer, content), partial(self._done, recognizer, content))
+            work = partial(_read, recognizer, content, self._moving.isActive())
+            self.task.start(work, partial(self._done, recognizer, content))
         if self.task.running and not self._overdue.isActive():
             self._overdue.start()
 
@@ -141,7 +154,7 @@ class Reader(QObject):
         return max(across - width / 2, down - height / 2, 0), across + down
 
 
-def _read(recognizer: Recognizer, content: Strokes | Sample, progress: Progress) -> Reading:
+def _read(recognizer: Recognizer, content: Strokes | Sample, growing: bool, progress: Progress) -> Reading:
     from model.glyphs.frame import SIDE
     from model.reading.read import read_drawing
     from model.reading.reading import Mark, Reading
@@ -152,4 +165,4 @@ def _read(recognizer: Recognizer, content: Strokes | Sample, progress: Progress)
         (verdict,) = recognizer.explain(content.glyph[None])
         # A ready glyph is its own ink, which teaching stores as it is.
         return Reading.of_one(Mark((0, 0, SIDE, SIDE), verdict, content.glyph))
-    return read_drawing(recognizer, [stroke.points for stroke in content])
+    return read_drawing(recognizer, [stroke.points for stroke in content], growing)

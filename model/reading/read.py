@@ -42,15 +42,16 @@ LETTER_PARTS = 3
 NEAR_LETTER = 0.7
 
 # While a stroke grows, the rest of the drawing needn't be voted on again.
-_last_drawing: WeakKeyDictionary[Recognizer, dict[bytes, Verdict]] = WeakKeyDictionary()
+_last_drawing: WeakKeyDictionary[Recognizer, dict[tuple[bytes, ...], Verdict]] = WeakKeyDictionary()
 
 
-def read_drawing(recognizer: Recognizer, drawing: Drawing) -> Reading:
-    page = DrawnPage(drawing)
-    glyphs = rasterise(inks := page.inks())
-    keys, known = [glyph.tobytes() for glyph in glyphs], _last_drawing.get(recognizer, {})
-    new = [row for row, key in enumerate(keys) if key not in known]
-    known = known | dict(zip((keys[row] for row in new), recognizer.explain(glyphs[new]), strict=True))
+def read_drawing(recognizer: Recognizer, drawing: Drawing, growing: bool = False) -> Reading:
+    """While the last stroke is `growing`, the reading is quicker, and may differ from the final one."""
+    page = DrawnPage(drawing, growing)
+    inks, known = page.inks(), _last_drawing.get(recognizer, {})
+    keys = [tuple(stroke.tobytes() for stroke in ink) for ink in inks]
+    new = {key: ink for key, ink in zip(keys, inks, strict=True) if key not in known}
+    known = known | dict(zip(new, recognizer.explain(rasterise(list(new.values()))), strict=True))
     _last_drawing[recognizer] = {key: known[key] for key in keys}
     return _or_one_letter(recognizer, page, spell(page, zip(inks, (known[key] for key in keys), strict=True)))
 

@@ -1,6 +1,7 @@
 """Giving a drawing's strokes to the characters that the finder saw in a picture of it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -55,7 +56,7 @@ def corners_of(strokes: Drawing) -> tuple[float, float, float, float]:
     return left, top, right, bottom
 
 
-def shared_out(paths: list[PenPath], found: list[Character]) -> list[Character]:
+def shared_out(paths: Sequence[PenPath], found: list[Character]) -> list[Character]:
     """Each character that has any ink, with its strokes.
 
     Ink that the finder passed over is a mark of its own, and a doubtful one, unless it is a ring or a rule.
@@ -140,11 +141,11 @@ def are_bars(strokes: Drawing) -> bool:
     return all(np.ptp(stroke[:, 0]) < np.ptp(stroke[:, 1]) / 8 for stroke in strokes)
 
 
-def _stands_clear(path: PenPath, paths: list[PenPath], bounds: np.ndarray, room: float) -> bool:
+def _stands_clear(path: PenPath, paths: Sequence[PenPath], bounds: np.ndarray, room: float) -> bool:
     near = np.flatnonzero(
         ((bounds[:, :2] - room <= path.corners[2:]) & (path.corners[:2] <= bounds[:, 2:] + room)).all(1)
     )
-    others = (paths[row].evenly(4 * PLACES) for row in near if paths[row] is not path)
+    others = (paths[row].evenly(4 * PLACES) for row in near.tolist() if paths[row] is not path)
     return all(np.abs(other[:, None] - path.places).max(2).min() > room for other in others)
 
 

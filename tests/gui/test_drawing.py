@@ -248,3 +248,15 @@ def test_an_old_answer_does_not_stay_while_new_ink_takes_long_to_read(page, answ
     assert page.result.answer.text() == ""
     go.set()
     assert answer().replace(" ", "") == "27"
+
+
+def test_a_pen_that_rests_gets_the_finders_full_look(page, answer):
+    # Only the finder knows a sign, and this one is finished by the stroke under the pen.
+    *before, last = strokes_of("25+", page.canvas)
+    drag(page.canvas, *before)
+    moves = trace(page.canvas, last)
+    for _ in last:
+        next(moves)
+    wait_until(lambda: page.reader.reading and page.reader.reading.text == "25+")
+    list(moves)
+    assert answer() == "25+"

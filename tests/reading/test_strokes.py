@@ -180,3 +180,8 @@ def test_a_long_dash_between_digits_is_not_lost(recognizer, write):
         *(stroke + np.array([440, 0]) for stroke in write("7")),
     ]
     assert without_spaces(read_drawing(recognizer, strokes).text) == "8-7"
+
+
+@pytest.mark.parametrize("text", ["2024", "38 5", "96\n40"])
+def test_a_growing_stroke_joins_its_digit_or_begins_the_next(recognizer, write, text):
+    assert read_drawing(recognizer, write(text), growing=True).text == text
