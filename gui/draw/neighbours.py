@@ -90,8 +90,9 @@ class NeighbourList(Painted):
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        rank = self._rank_at(event.position())
-        self.choose(None if rank == self.rank else rank)
+        if event.button() == Qt.MouseButton.LeftButton:
+            rank = self._rank_at(event.position())
+            self.choose(None if rank == self.rank else rank)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key()):
