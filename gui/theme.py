@@ -157,11 +157,17 @@ def _restyle(app: QApplication) -> None:
 
 def _repolish(widgets: set[QWidget]) -> None:
     """Have the style sheet look its colours up again, which is far quicker than setting a new one."""
-    for widget in widgets:
+    # A widget takes its font from its parent, so that goes first.
+    for widget in sorted(widgets, key=_depth):
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().unpolish(widget)
             widget.style().polish(widget)
             QWidget.update(widget)
+
+
+def _depth(widget: QWidget) -> int:
+    parent = widget.parentWidget()
+    return 0 if parent is None else 1 + _depth(parent)
 
 
 def _palette(look: Colours) -> QPalette:

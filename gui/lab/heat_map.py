@@ -73,11 +73,14 @@ class HeatMap(Plot):
             corner = area.topLeft() + QPointF(column * width, row * height)
             return QRectF(corner.x() + 1, corner.y() + 1, width - 2, height - 2)
 
-        if width < 30 * look.text_size or height < 14 * look.text_size:
+        painter.setFont(font(12 if width > 44 * look.text_size else 10))
+        # A confusion matrix has its widest numbers on the diagonal.
+        texts = (self._text(at, at) for at in np.flatnonzero(np.isfinite(self._heat.diagonal())).tolist())
+        metrics = painter.fontMetrics()
+        if width < max(map(metrics.horizontalAdvance, ["000", *texts])) + 2 or height < metrics.ascent() + 3:
             # Enlarged, or an SVG's viewer would blur one cell into the next.
             painter.drawImage(area, image.scaled(image.size() * max(600 // max(rows, columns), 1)))
         else:
-            painter.setFont(font(12 if width > 44 * look.text_size else 10))
             for row, column in np.ndindex(rows, columns):
                 colour, cell = image.pixelColor(column, row), frame(row, column)
                 painter.fillRect(cell.toRect(), colour)

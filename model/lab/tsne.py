@@ -65,10 +65,9 @@ def embed(scores: np.ndarray, progress: Progress) -> np.ndarray:
         near = Index(scores).nearest(scores, 3 * perplexity + 1)
         # Among copies a digit may not be its own first neighbour, or among them at all.
         others = np.argsort(near.indices == np.arange(len(scores))[:, None], 1, stable=True)[:, :-1]
-        # The library's search for each digit's bandwidth starts at 1, and gives up far from there.
-        distances = np.take_along_axis(near.distances, others, 1).astype(float)
         graph = nearest_neighbors.PrecomputedNeighbors(
-            np.take_along_axis(near.indices, others, 1), distances / (distances.mean() or 1)
+            np.take_along_axis(near.indices, others, 1),
+            np.take_along_axis(near.distances, others, 1).astype(float),
         )
         start = np.pad(scores[:, :2].astype(float), ((0, 0), (0, max(2 - scores.shape[1], 0))))
         places = TSNE(

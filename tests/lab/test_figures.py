@@ -102,6 +102,7 @@ def test_large_text_is_remembered_and_fits_a_projector(window, open_page):
         settle(window)
         assert page.verdict.fontMetrics().height() > 1.15 * usual[0]
         assert font(12).pixelSize() > 1.15 * usual[1]
+        assert window.tabs.tabBar().fontMetrics().height() > 1.15 * usual[0]
         assert max(window.minimumSizeHint().width(), page.minimumSizeHint().width()) <= 1280
         window.session.preferences.save()
         assert Preferences().large_text
