@@ -86,10 +86,10 @@ def test_it_comes_with_its_desktop_entry_notices_and_xcb_helpers(program, patter
     assert list(program.parent.rglob(pattern))
 
 
-def test_nothing_that_our_code_imports_is_left_out_but_keras():
+def test_nothing_that_our_code_imports_is_left_out_but_keras_and_tsne():
     report = (ROOT / "build" / "eigendigit" / "warn-eigendigit.txt").read_text()
     absent = re.findall(r"^excluded module named (\S+) - imported by.* (?:model|gui|cli)\.", report, re.M)
-    assert {name.strip("'").partition(".")[0] for name in absent} <= {"keras"}
+    assert {name.strip("'").partition(".")[0] for name in absent} <= {"keras", "openTSNE"}
 
 
 def test_it_reads_a_picture(program, place, bare, reads_like_the_checkout):
@@ -126,12 +126,15 @@ from scripts.hand import *
 def use(window):
     for number in range(window.tabs.count()):
         window.tabs.setCurrentIndex(number)
+        tab = window.tabs.currentWidget()
+        wait_until(lambda: tab is window.draw or (tab.page and tab.page.isVisible()))
         settle(window)
         pause(100)
-        corner = window.tabs.currentWidget().mapToGlobal(QPoint())
-        window.tabs.currentWidget().grab().save(f"{folder}/{number + 1} {corner.x()} {corner.y()}.png")
+        corner = tab.mapToGlobal(QPoint())
+        tab.grab().save(f"{folder}/{number + 1} {corner.x()} {corner.y()}.png")
 
 folder = sys.argv[1]
+sys.modules.update(keras=None, openTSNE=None)  # As in the executable.
 use_the_window(use)
 """
 
