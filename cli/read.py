@@ -20,6 +20,7 @@ from cli.report import failure_report, report
 from model.errors import InputError
 from model.reading.files import Failure, Result, expand, read_files
 from model.recognizer import Recognizer
+from model.storage.folders import telling_folders
 from model.storage.output import check_outputs, csv_rows
 from model.storage.workbook import Sheet, check_suffix, save_sheets
 
@@ -81,7 +82,8 @@ def read(
         write_row = stack.enter_context(csv_rows(csv)) if csv else lambda row: None
         write_row(["source", "line", "text", "confidence", "error", "page"])
         trained_on = cache(lambda: model.trained_on(recognizer()))
-        printer = _Printer(as_json, sources == [files[0]], bool(tables), write_row, trained_on)
+        folders = telling_folders(map(Path, names))
+        printer = _Printer(as_json, sources == [files[0]], bool(tables), write_row, trained_on, folders)
         results = stack.enter_context(closing(read_files(sources, recognizer, progress)))
         sheets = printer.sheets_of(map(copies.save, results) if copies else results)
         if not tables:
@@ -104,6 +106,7 @@ class _Printer:
     tables_wanted: bool
     write_row: Callable[[Iterable[object]], object]
     trained_on: Callable[[], str]
+    folders: dict[Path, str]
     failed: bool = False
 
     def sheets_of(self, results: Iterable[Result | Failure]) -> Iterator[Sheet]:
@@ -121,7 +124,7 @@ class _Printer:
                     bare.add(result.page)
                 for table in result.reading.tables:
                     rows = [[(cell.text, cell.doubtful) for cell in row] for row in table]
-                    yield Sheet(source, result.page, rows)
+                    yield Sheet(self.folders[Path(source)] + Path(source).name, result.page, rows)
             if str(doubts):
                 say(f"{source}: doubtful: {doubts}", err=True)
             if bare and self.tables_wanted:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QVBoxLayout, QWidget
 
+from gui.check.recovery import offer_recovery
 from gui.controls import Controls
 from gui.draw.page import DrawPage
 from gui.lab.pages import PAGES, LabTab
@@ -127,10 +128,15 @@ class MainWindow(QMainWindow):
         self.draw.keeper.save()
         self.session.preferences.remember(geometry=self.saveGeometry().toBase64().toStdString())
         self.session.preferences.save()
-        if self.check and self.check.unexported and not self._may_close:
-            event.ignore()
-            self.check.release("closing", self._close_anyway)
-            return
+        if self.check and self._may_close:
+            self.check.safekeeper.discard()
+        elif self.check:
+            # After a Ctrl-C, or at a logout, the question may never be answered.
+            self.check.safekeeper.save()
+            if self.check.unexported:
+                event.ignore()
+                self.check.release("closing", self._close_anyway)
+                return
         self._start.stop()
         if self.gallery is not None:
             self.gallery.close()
@@ -156,6 +162,7 @@ class MainWindow(QMainWindow):
         self.draw.keeper.restore()
         self.session.train()
         self.teacher.load()
+        offer_recovery(self.session, self)
 
     def _offer_undo(self) -> None:
         assert self.gallery is not None

@@ -81,6 +81,8 @@ class CellTable(QTableView):
         )
         self._page: StackPage | None = None
         self._editing: tuple[StackPage, Entry] | None = None
+        self._erased: Entry | None = None
+        """The chosen entry as it was before it was emptied, which ended its doubt."""
         self._instead = ""
         self._following = False
         self.cells = CellModel()
@@ -121,6 +123,7 @@ class CellTable(QTableView):
         if index != self.currentIndex() or page is not self._page:
             self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
             self.scrollTo(index)
+            self._erased = None
         self._page, self._following = page, False
         self._place_editor()
         if not self.cells.cells:
@@ -161,9 +164,12 @@ class CellTable(QTableView):
         if event.key() in _ENTER:
             # A key that is held would accept numbers that nobody has seen.
             if cell and not event.isAutoRepeat():
-                self.accepted.emit(cell[1], bool(event.modifiers() & _Modifier.ControlModifier))
+                before, self._erased = self._erased or cell[1], None
+                self.accepted.emit(before, bool(event.modifiers() & _Modifier.ControlModifier))
         elif event.key() in _ERASE:
+            erased = self._erased or (cell[1] if cell else None)
             self.emptied.emit(self.selected)
+            self._erased = erased
         elif event.key() == _Key.Key_F2:
             self.start_typing()
         elif _types(event):
@@ -178,6 +184,7 @@ class CellTable(QTableView):
         self, current: QModelIndex | QPersistentModelIndex, previous: QModelIndex | QPersistentModelIndex
     ) -> None:
         super().currentChanged(current, previous)
+        self._erased = None
         if not self._following and (cell := self.cells.at(current)):
             self.chosen.emit(cell[0])
 

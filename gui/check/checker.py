@@ -63,7 +63,7 @@ class Checker(QObject):
 
     def add_pages(self, more: Stack) -> None:
         assert self.stack is not None
-        self.stack.pages += more.pages
+        self.stack.add(more.pages)
         self._history.push(self.stack)
         self.pages_changed.emit(more.pages)
         self.turn_to(more.page)
@@ -118,7 +118,7 @@ class Checker(QObject):
 
     def empty(self, places: list[Place]) -> None:
         entries = [each for each in map(self.page.entries.__getitem__, places) if each.text or each.doubtful]
-        self._revise({self.page: self.page.corrected("", *entries)}, self._spot)
+        self._revise({self.page: self.page.corrected("", *entries)}, self.entry.box if self.entry else None)
 
     def same_words(self) -> dict[StackPage, Entry]:
         """Those that the chosen word's text could be given to."""

@@ -1,13 +1,14 @@
 """The ways that checked pages leave the window, and the question before corrections would be lost."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
+from gui.check.question import Deed, Role, ask
+from gui.check.recovery import WORKBOOKS
 from gui.session import Session
 from gui.tasks import Queue
 from gui.widgets import ask_where_to_save, counted
@@ -18,18 +19,16 @@ from model.progress import Progress
 from model.storage.output import check_outputs
 from model.storage.workbook import pasteable, save_sheets
 
-KINDS = "Excel workbook (*.xlsx)", "Comma-separated values (*.csv)"
-
-_Role = QMessageBox.ButtonRole
-Deed = Callable[[], object]
+KINDS = WORKBOOKS, "Comma-separated values (*.csv)"
 
 
 class Exporter(QObject):
+    exported = Signal()
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session, self._window = session, parent
         self._last: tuple[StackPage, Path] | None = None
-        self._question: QMessageBox | None = None
         self.saving = Queue(self)
         self.saving.failed.connect(session.warn)
 
@@ -49,12 +48,13 @@ class Exporter(QObject):
         if not stack.unexported:
             then()
             return
-        self._ask(
+        ask(
+            self._window,
             f"Export your corrections before {doing}?",
             f"Without that, {counted(stack.unexported, 'correction')} would be lost.",
-            ("&Export…", _Role.AcceptRole, partial(self.ask_to_export, stack, then)),
-            *([("&Add to These Pages", _Role.ActionRole, add)] if add else []),
-            ("&Discard", _Role.DestructiveRole, then),
+            ("&Export…", Role.AcceptRole, partial(self.ask_to_export, stack, then)),
+            *([("&Add to These Pages", Role.ActionRole, add)] if add else []),
+            ("&Discard", Role.DestructiveRole, then),
         )
 
     def ask_to_export(self, stack: Stack, then: Deed | None = None) -> None:
@@ -62,10 +62,11 @@ class Exporter(QObject):
         if not any(page.entries and not page.waiting for page in stack.pages):
             self._session.tell(f"There is nothing to export{' yet' * bool(waiting)}.")
         elif waiting:
-            self._ask(
+            ask(
+                self._window,
                 f"Not read yet: {counted(waiting, 'page')} of {len(stack.pages):,}.",
                 "Export those that are read, or cancel and export when all are.",
-                ("&Export Those Read…", _Role.AcceptRole, partial(self._ask_where, stack, then)),
+                ("&Export Those Read…", Role.AcceptRole, partial(self._ask_where, stack, then)),
             )
         else:
             self._ask_where(stack, then)
@@ -89,6 +90,7 @@ class Exporter(QObject):
             for page, _blocks, corrections in pages:
                 page.exported = corrections | (page.exported & page.outside)
             self._last = stack.pages[0], path
+            self.exported.emit()
             message = f"Exported {counted(len(pages), 'page')} to {path.name}."
             message += f" Still doubtful: {counted(doubtful, 'number')}." * bool(doubtful)
             if missing:
@@ -116,26 +118,3 @@ class Exporter(QObject):
         path = first.path.absolute()
         alone = all(page.path == first.path for page in stack.pages)
         return path.with_name(f"{path.stem if alone else path.parent.name or 'numbers'}.xlsx")
-
-    def _ask(self, question: str, more: str, *answers: tuple[str, QMessageBox.ButtonRole, Deed]) -> None:
-        """The first answer is the default, and Cancel is always one."""
-        if self._question is not None:
-            self._question.reject()
-        self._question = box = QMessageBox(self._window.window())
-        box.setWindowTitle("Eigendigit")
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(question)
-        box.setInformativeText(more)
-        buttons = [box.addButton(text, role) for text, role, _ in answers]
-        box.addButton(QMessageBox.StandardButton.Cancel)
-        box.setDefaultButton(buttons[0])
-
-        def answered() -> None:
-            self._question = None
-            box.deleteLater()
-            for button, (_, _, deed) in zip(buttons, answers, strict=True):
-                if box.clickedButton() is button:
-                    deed()
-
-        box.finished.connect(answered)
-        box.open()

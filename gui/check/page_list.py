@@ -40,7 +40,7 @@ class PageList(QComboBox):
 
     def _line(self, page: StackPage) -> str:
         number = f"{self._rows[page] + 1}/{len(self._rows)}  " * (len(self._rows) > 1)
-        return f"{number}{page.name}  ·  {_state_of(page)}"
+        return f"{number}{page.folder}{page.name}  ·  {_state_of(page)}"
 
 
 def _state_of(page: StackPage) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QVBoxLayout, QWidget
 
@@ -14,6 +14,7 @@ from gui.check.page_list import PageList
 from gui.check.page_view import PageView
 from gui.check.picture_view import ZOOM_STEP
 from gui.check.result_side import ResultSide
+from gui.check.safekeeper import Safekeeper
 from gui.draw.page import DrawPage
 from gui.draw.toolbar import Toolbar
 from gui.session import Session
@@ -30,6 +31,7 @@ class CheckPane(QWidget):
         self._draw = draw
         self.checker = checker = Checker(session, draw.history, draw.reader, teacher)
         self.exporter = Exporter(session, self)
+        self.safekeeper = Safekeeper(session, checker)
         self.commands = CheckActions(self)
         self.view, self.page_list = PageView(), PageList()
         self.result = ResultSide(checker, self.commands)
@@ -44,6 +46,7 @@ class CheckPane(QWidget):
 
         checker.changed.connect(self._show_page)
         checker.pages_changed.connect(self._show_counts)
+        self.exporter.exported.connect(self.safekeeper.save)
         self.page_list.activated.connect(self._turn_to)
         self.view.pressed.connect(self._take_focus)
         self.view.chosen.connect(checker.choose_mark)
@@ -252,11 +255,12 @@ class CheckPane(QWidget):
             sides.addWidget(side)
         sides.setSizes([5200, 4800])
         self._whole = button("Whole page", do.whole.trigger, tip="Read all of this page again")
+        self._picture_side.addWidget(self._whole, 0, Qt.AlignmentFlag.AlignHCenter)
         tools = Toolbar(
             do.turn_left, do.turn_right, do.box, shared.zoom_out, shared.zoom_in, shared.fit, wordless=True
         )
-        bottom = row(tools, self._whole, self.strip)
-        bottom.setStretch(2, 1)
+        bottom = row(tools, self.strip)
+        bottom.setStretch(1, 1)
         bottom.setContentsMargins(0, 0, 6, 0)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

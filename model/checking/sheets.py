@@ -9,7 +9,7 @@ from model.storage.workbook import Sheet
 
 def sheets_of(page: StackPage, blocks: Sequence[Block]) -> Iterator[Sheet]:
     """One for each table, and one for the lines. `blocks` are the page's, as they were at some moment."""
-    source = str(page.path or page.name)
+    source = page.folder + page.path.name if page.path else page.name
     for block in blocks:
         rows = list(block.rows)
         if not block.table:

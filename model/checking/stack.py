@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from model.checking.amending import OVERLAP, with_added, with_corrections
 from model.checking.boxes import holds, likeness, middle, to_pixels, to_shares, turn
 from model.checking.transcript import Block, Correction, Entry, Place, Transcript, entries_of
+from model.storage.folders import telling_folders
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -38,6 +39,8 @@ class Markup(NamedTuple):
 class StackPage:
     def __init__(self, name: str, path: Path | None, number: int = 1, problem: str = "") -> None:
         self.name, self.path, self.number = name, path, number
+        self.folder = ""
+        """Goes before its name, where another file of the stack has the same."""
         self.problem = problem
         """Why it could not be opened or read, the last time that was tried."""
         self.readable = not problem
@@ -133,9 +136,16 @@ class StackPage:
 
 class Stack:
     def __init__(self, pages: Iterable[StackPage]) -> None:
-        self.pages = list(pages)
+        self.pages: list[StackPage] = []
+        self.add(pages)
         self.page = self.pages[0]
         """The one that is shown."""
+
+    def add(self, pages: Iterable[StackPage]) -> None:
+        self.pages += pages
+        folders = telling_folders(page.path for page in self.pages if page.path)
+        for page in self.pages:
+            page.folder = folders[page.path] if page.path else ""
 
     @property
     def unexported(self) -> int:

@@ -2,10 +2,27 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import takewhile
 from pathlib import Path
 
 from model.errors import InputError
+
+
+def telling_folders(paths: Iterable[Path]) -> dict[Path, str]:
+    """What to put before each file's name: nothing, or as much of its folder as tells it from a namesake."""
+    namesakes = defaultdict[str, set[Path]](set)
+    for path in paths:
+        namesakes[path.stem.casefold()].add(path)
+    told = dict[Path, str]()
+    for alike in namesakes.values():
+        folders = {path: path.absolute().parent.parts for path in alike}
+        shared = len(
+            list(takewhile(lambda level: len(set(level)) == 1, zip(*folders.values(), strict=False)))
+        )
+        told |= {path: "".join(f"{part}/" for part in parts[shared:]) for path, parts in folders.items()}
+    return told
 
 
 def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:

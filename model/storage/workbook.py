@@ -29,6 +29,7 @@ class Sheet:
     """One table, and where it was found."""
 
     source: str
+    """The file's name, with no more of its folder than tells it from the others."""
     page: int
     rows: Sequence[Sequence[tuple[str, bool]]]
     """Each cell's text, and whether it is doubtful."""
@@ -110,7 +111,7 @@ def _name(sheet: Sheet, uses: Counter[str]) -> str:
     """Such as `marks p3`, and then `marks p3 (2)`. A long one keeps both ends, which tell files apart."""
     stem = "".join(
         each if each.isprintable() and each not in "[]:*?/\\" and ord(each) < 1 << 16 else "_"
-        for each in PurePath(sheet.source).stem
+        for each in sheet.source.removesuffix(PurePath(sheet.source).suffix)
     ).strip("' ")
 
     def ending_in(end: str) -> str:

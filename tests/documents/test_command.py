@@ -100,6 +100,14 @@ def test_tables_reach_the_json_the_workbook_and_the_annotated_page(run):
     assert walls == [ImageColor.getrgb(CELL_COLOUR), ImageColor.getrgb(DOUBTFUL_COLOUR)]
 
 
+def test_namesakes_in_different_folders_get_sheets_that_tell_them_apart(run):
+    for folder in "term/7A", "term/7B":
+        Path(folder).mkdir(parents=True)
+        Path(folder, "marks.tif").write_bytes(Path("a.tif").read_bytes())
+    run("term", "--tables", "out.xlsx")
+    assert openpyxl.load_workbook("out.xlsx").sheetnames[::2] == ["7A_marks p1", "7B_marks p1"]
+
+
 def test_without_a_table_the_output_is_empty_unless_something_failed(run):
     Path("out.csv").write_text("old")
     failed = run("gone.pdf", "--tables", "out.csv")

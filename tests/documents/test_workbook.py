@@ -78,8 +78,8 @@ def test_empty_cells_keep_their_place_and_doubtful_ones_are_coloured(saved):
 def test_sheets_have_legal_and_different_names_that_tell_file_and_page(saved):
     long = "Marks of the autumn term, second year, class {}.pdf"
     sources = [
-        "in/a.pdf",
-        "in/a.pdf",
+        "a.pdf",
+        "a.pdf",
         "A.png",
         "'b[1]:*?.png",
         "caf\udce9\n.png",

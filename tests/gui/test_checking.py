@@ -1,6 +1,7 @@
 """Checking pages in the window. Most readings are made to order, so that a test knows what is doubtful."""
 
 import csv
+import shutil
 import threading
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from PySide6.QtCore import QMimeData, QPointF, QRectF, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox
 
+from gui.check.recovery import safe_folder
 from gui.draw.history import UNDO_STEPS
 from model.checking.boxes import holds, middle
 from model.data import taught
@@ -235,6 +237,33 @@ def test_escape_delete_and_undo(window, check, press):
     assert where(check) == (1, "345")
 
 
+@pytest.mark.parametrize("typed", ["", "39"])
+def test_an_erased_cell_stays_chosen_and_enter_then_goes_to_the_next_doubt(check, press, typed):
+    page = check.checker.page
+    press(Key.Key_Backspace, Key.Key_Backspace, typed, Key.Key_Return)
+    assert ([each.text for each in page.blocks[0].rows[1]], where(check)) == (["12", typed], (3, "70"))
+    press(Key.Key_Delete, Key.Key_Right, Key.Key_Return)
+    assert where(check) == (3, "5")
+
+
+def test_namesakes_are_told_apart_by_their_folders(window, check, files, press, export, tmp_path):
+    press("77")
+    (tmp_path / "7B").mkdir()
+    window.draw.files.open(shutil.copy(files[1], tmp_path / "7B/1.png"))
+    settle(window)
+    reply(window, "Add")
+    names = ["class/1.png", "2.png", "3.png", "7B/1.png"]
+    assert [check.page_list.itemText(n).split()[1] for n in range(4)] == names
+    rows = csv.reader(export().read_text().splitlines())
+    assert {row[0] for row in rows if row and "page" in row[0]} == {f"{name}, page 1" for name in names}
+
+
+def test_a_region_does_not_widen_the_window(window, check):
+    least = window.minimumSizeHint().width()
+    box_and_choose(check, (5, 105), (95, 295), "Read Only This Region")
+    assert window.minimumSizeHint().width() == least
+
+
 def test_copy_gives_the_table_or_the_selected_cells(check, press):
     press("=1+1")
     check.window().draw.commands.copy.trigger()
@@ -363,6 +392,42 @@ def test_closing_asks_about_half_typed_text_and_stays_open_if_the_export_fails(
         reply(window, "Export")
         assert window.isVisible() == still_open
     assert "12,77" in (tmp_path / "out.csv").read_text()
+
+
+def spare_copies():
+    return [list(openpyxl.load_workbook(each).active.values)[1] for each in safe_folder().glob("*.xlsx")]
+
+
+def test_a_spare_copy_is_kept_until_the_corrections_are_exported_or_discarded(window, check, press, export):
+    press("77", Key.Key_Left)
+    wait_until(spare_copies)
+    assert spare_copies() == [(12, 77)]
+    export()
+    assert spare_copies() == []
+    press("8")
+    window.close()
+    settle(window)
+    assert spare_copies() == [(8, 77)]
+    reply(window, "Discard")
+    assert not list(safe_folder().iterdir())
+
+
+@pytest.mark.parametrize(("answer", "saved", "left"), [("Save", 1, 0), ("Discard", 0, 0), ("Cancel", 0, 1)])
+def test_the_next_launch_offers_what_an_ended_window_left_but_not_what_an_open_one_keeps(
+    window, check, press, launch, mnist_train, tmp_path, monkeypatch, answer, saved, left
+):
+    press("77")
+    window.close()
+    reply(window, "Cancel")
+    (kept,) = safe_folder().glob("*.xlsx")
+    shutil.copy(kept, kept.with_stem("2020-02-02-120000-0"))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.xlsx"), ""))
+    settle(later := launch(mnist_train[:2000]))
+    assert "2020-02-02" in question(later).informativeText()
+    reply(later, answer)
+    assert not question(later)
+    assert spare_copies() == [(12, 77)] * (1 + left)
+    assert [each.read_bytes() for each in tmp_path.glob("out.xlsx")] == [kept.read_bytes()] * saved
 
 
 def test_nothing_is_asked_once_all_is_exported(window, check, press, export):
