@@ -15,6 +15,8 @@ from model.reading.kinds import CROSSED_OUT, DIGIT, KINDS, LETTER, POINTS
 PRESENT, PRESENT_ALONE = 0.38, 0.62
 # What would only read as "?" is often a texture or show-through, so it must be this present.
 PRESENT_UNNAMED = 0.86
+# But so many in a row are a word.
+WORD_LENGTH = 3
 # A page with no more finds than this is bare.
 BARE = 2
 # A point is so small that some sizes of the picture can't show it.
@@ -23,8 +25,6 @@ PRESENT_POINT = 0.2
 STRAY_DOTS = 2
 # Down to this, one that is not read makes what stands near it doubtful.
 POSSIBLE = 0.12
-# Down to this, a digit that stands alone makes the whole reading doubtful.
-UNREAD = 0.3
 # The finder leans to take any unfamiliar shape for a letter, so those odds are multiplied by the first of
 # these,
 # plus the second times the share of the page's characters that are letters with at least the third's chance.
@@ -78,8 +78,8 @@ class Character:
         return complex(left + right, top + bottom) / 2
 
 
-def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[Character], np.ndarray]:
-    """Those to read; and the (m, 2) places, away from them, of what may be digits and is not read."""
+def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[Character], list[Character]]:
+    """Those to read; and, away from all of them, faint ones that may be digits."""
     seen = finds[finds.presence > POSSIBLE]
     finds = _with_letter_odds(seen, letter_odds)
     one, other = close_pairs(finds, 1.3 * np.maximum(finds.size, finds.extents.max(1, initial=0) / 2))
@@ -102,7 +102,11 @@ def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[
     # On a bare page, one stroke is a 1 rather than a stray.
     if len(finds) <= BARE and not read.any():
         read[:1] = kinds[:1] == KINDS.index(DIGIT)
-    company = read[one] & level & (np.abs(np.log(finds.size[one] / finds.size[other])) < np.log(SAME_SIZE))
+    fellows = level & (np.abs(np.log(finds.size[one] / finds.size[other])) < np.log(SAME_SIZE))
+    # Letters that stand in a row vouch for each other.
+    seen_alone = finds.presence >= PRESENT_ALONE
+    read |= seen_alone & (np.bincount(one, fellows & seen_alone[other], len(finds)) >= WORD_LENGTH - 1)
+    company = read[one] & fellows
     # On dotted paper, a point must stand out from the dots that are in no line.
     points = np.isin(kinds, [KINDS.index(point) for point in POINTS])
     strays = np.sort(np.delete(finds.presence * points, other[company]))[-STRAY_DOTS:]
@@ -124,22 +128,20 @@ def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[
     np.maximum.at(rivals, one[beside], matters[other[beside]])
     alone = ~read
     alone[other[beside]] = False
-    unread = finds.centres[alone & (finds.presence * finds.kinds[:, KINDS.index(DIGIT)] > UNREAD)]
+    faint = alone & (finds.presence * finds.kinds[:, KINDS.index(DIGIT)] > POSSIBLE)
 
-    columns = (
-        finds.corners,
-        finds.size,
-        kinds,
-        finds.presence,
-        finds.kinds,
-        finds.starts,
-        rivals,
-    )
-    rows = zip(*(column[read].tolist() for column in columns), strict=True)
-    return [
-        Character(tuple(corners), size, KINDS[kind], presence, dict(zip(KINDS, chances, strict=True)), *rest)
-        for corners, size, kind, presence, chances, *rest in rows
-    ], unread
+    def characters(rows: np.ndarray) -> list[Character]:
+        columns = finds.corners, finds.size, kinds, finds.presence, finds.kinds, finds.starts, rivals
+        return [
+            Character(
+                tuple(corners), size, KINDS[kind], presence, dict(zip(KINDS, chances, strict=True)), *rest
+            )
+            for corners, size, kind, presence, chances, *rest in zip(
+                *(column[rows].tolist() for column in columns), strict=True
+            )
+        ]
+
+    return characters(read), characters(faint)
 
 
 def _with_letter_odds(finds: Finds, odds: float) -> Finds:

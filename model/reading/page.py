@@ -16,9 +16,26 @@ from model.reading.tables.arranging import arranged
 from model.reading.tables.ruled import Ruled
 from model.reading.tables.walled import numbers_within, respected
 
+# Down to this chance, a digit that stands alone and is not read makes the whole reading doubtful.
+UNREAD = 0.3
+
 
 class Page(ABC):
-    def __init__(self, characters: Sequence[Character], grids: Iterable[Ruled] = ()) -> None:
+    def __init__(
+        self, characters: Sequence[Character], grids: Iterable[Ruled] = (), faint: Sequence[Character] = ()
+    ) -> None:
+        """`faint` marks are read only where a table expects a number."""
+        grids = respected(grids, characters)
+        self._arrange(characters, grids)
+        if expected := [each for table in self.tables for each in table.expects(faint)]:
+            self._arrange([*characters, *(replace(each, kind=DIGIT) for each in expected)], grids)
+        left = (each for each in faint if each not in expected)
+        self.unread = np.array(
+            [each.centre for each in left if each.presence * each.chances[DIGIT] > UNREAD], complex
+        )
+        """The places, as x + iy, of what may be writing and is not read."""
+
+    def _arrange(self, characters: Sequence[Character], grids: Sequence[Ruled]) -> None:
         marks = [each for each in characters if each.kind not in POINTS]
         self.dropped: list[Character] = []
         """Those of the characters that are not read."""
@@ -28,15 +45,13 @@ class Page(ABC):
             self.dropped += [each for each in characters if each not in (*leading, *marks)]
             characters = [*leading, replace(marks[0], kind=DIGIT)]
         self.fan = fan_of(characters)
-        lines, grids = numbers_within(lines_of(characters, self.fan), respected(grids, characters))
+        lines, grids = numbers_within(lines_of(characters, self.fan), grids)
         # Dots that belong to no number are not read, but any number beside them may have lost its point.
         dots = [each for line in lines for run in line if _only_dots(run) for each in run]
         self.dropped += dots
         lines = [[_beside(run, dots) for run in line if not _only_dots(run)] for line in lines]
         self.tables, self.lines = arranged(list(filter(None, lines)), grids, self.fan)
         self.characters = [character for line in self.lines for run in line for character in run]
-        self.unread = np.zeros(0, complex)
-        """The places, as x + iy, of what may be writing and is not read."""
 
     @abstractmethod
     def inks(self) -> Sequence[Drawing | np.ndarray]:

@@ -1,6 +1,8 @@
 """A picture as a page."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import compress
 from statistics import median
 
 import numpy as np
@@ -32,16 +34,28 @@ LUMA = np.array([0.299, 0.587, 0.114])
 
 
 class PicturedPage(Page):
-    """The picture, turned clockwise by some degrees. Its characters lie in the turned picture.
-
-    If it was cut from a larger one, `corner` is where, as x + iy.
-    """
+    """The picture, or a region of it, turned clockwise by some degrees. Its characters lie in that."""
 
     def __init__(
-        self, grey: Image.Image, degrees: float = 0, progress: Progress = silent, corner: complex = 0
+        self, grey: Image.Image, degrees: float = 0, progress: Progress = silent, region: Box | None = None
     ) -> None:
-        self.degrees, self._size, self._corner = degrees, grey.size, corner
-        self._grey = grey
+        self._corner, self._region = 0j, region
+        if region:
+            # What the region's edge cuts through is seen whole.
+            x, y, width, height = region
+            margin = min(width, height, max(grey.size) / 16) + 8
+            left, top = (
+                int(np.clip(at - margin, 0, most - 1)) for at, most in zip((x, y), grey.size, strict=True)
+            )
+            right, bottom = (
+                min(int(x + width + margin), grey.width),
+                min(int(y + height + margin), grey.height),
+            )
+            grey, self._corner = (
+                grey.crop((left, top, max(right, left + 1), max(bottom, top + 1))),
+                complex(left, top),
+            )
+        self.degrees, self._size, self._grey = degrees, grey.size, grey
         if degrees:
             ground = int(np.searchsorted(np.cumsum(grey.histogram()), grey.width * grey.height / 2))
             self._grey = grey.rotate(-degrees, Image.Resampling.BILINEAR, expand=True, fillcolor=ground)
@@ -51,11 +65,14 @@ class PicturedPage(Page):
             finds, too_small, ruling = find(self._grey, progress)
         self.count = int((finds.presence > PRESENT_ALONE).sum())
         """How many characters were plainly seen, before any were joined into words."""
-        characters, unread = characters_of(finds)
-        super().__init__(characters, _grids(ruling, characters))
-        if len(tiny := _apart(too_small, characters)) >= TINY_WRITING:
-            unread = np.concatenate([unread, tiny])
-        self.unread = unread @ [1, 1j]
+        characters, faint = characters_of(finds)
+        tiny = _apart(too_small, characters) @ [1, 1j]
+        if region:
+            characters, faint = self._in_region(characters), self._in_region(faint)
+            tiny = tiny[self._within(tiny)]
+        super().__init__(characters, self._grids(ruling, characters), faint)
+        if len(tiny) >= TINY_WRITING:
+            self.unread = np.concatenate([self.unread, tiny])
         weights = finds.presence**2 * (finds.extents.max(1, initial=0) > finds.size / 2)
         self.turns = (weights @ finds.turns + [1e-9, 0, 0, 0]) / (weights.sum() + 1e-9)
         """(4,) the finder's mean chance that the writing is turned by so many quarters anticlockwise."""
@@ -66,19 +83,41 @@ class PicturedPage(Page):
     def box(self, corners: Corners) -> Box:
         left, top, right, bottom = corners
         places = (
-            np.array([left, right])[:, None] + 1j * np.array([top, bottom]) - complex(*self._grey.size) / 2
+            self._in_picture(np.array([left, right])[:, None] + 1j * np.array([top, bottom])) - self._corner
         )
-        places = places * np.exp(-1j * np.radians(self.degrees)) + complex(*self._size) / 2
         xs, ys = places.real.clip(0, self._size[0]), places.imag.clip(0, self._size[1])
         x, y = self._corner.real + xs.min(), self._corner.imag + ys.min()
         return float(x), float(y), float(np.ptp(xs)), float(np.ptp(ys))
 
+    def _in_picture(self, places: np.ndarray) -> np.ndarray:
+        turned = (places - complex(*self._grey.size) / 2) * np.exp(-1j * np.radians(self.degrees))
+        return turned + complex(*self._size) / 2 + self._corner
 
-def _grids(ruling: dict[View, np.ndarray], characters: list[Character]) -> Iterator[Ruled]:
-    digits = [each for each in characters if each.kind == DIGIT]
-    if digits and len(characters) > 1:
-        size = median(each.size for each in digits)
-        yield from grids_of(*rules_of(ruling, size, np.array([each.corners for each in digits])), size)
+    def _within(self, places: np.ndarray) -> np.ndarray:
+        x, y, width, height = self._region or (0, 0, np.inf, np.inf)
+        places = self._in_picture(places) - complex(x, y)
+        return (places.real >= 0) & (places.real <= width) & (places.imag >= 0) & (places.imag <= height)
+
+    def _in_region(self, characters: list[Character]) -> list[Character]:
+        """One whose number goes on outside has a rival there."""
+        centres = np.array([each.centre for each in characters], complex)
+        inside, starts = self._within(centres), np.array([each.starts for each in characters])
+
+        def with_rival(character: Character) -> Character:
+            offsets = (centres[~inside] - character.centre) / character.size
+            beside = (np.abs(offsets.imag) < 0.7) & (np.abs(offsets.real) < 1.6)
+            joins = 1 - np.where(offsets.real > 0, starts[~inside], character.starts)
+            return replace(character, rival=max(character.rival, 2 * joins[beside].max(initial=0)))
+
+        return list(map(with_rival, compress(characters, inside)))
+
+    def _grids(self, ruling: dict[View, np.ndarray], characters: list[Character]) -> Iterator[Ruled]:
+        digits = [each for each in characters if each.kind == DIGIT]
+        if digits and len(characters) > 1:
+            size, corners = median(each.size for each in digits), np.array([each.corners for each in digits])
+            yield from grids_of(
+                *rules_of(ruling, size, corners, self._within if self._region else None), size
+            )
 
 
 def _paper(grey: Image.Image) -> int:

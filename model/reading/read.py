@@ -73,16 +73,8 @@ def read_picture(
     region: Box | None = None,
 ) -> Reading:
     """`turned` says by how many degrees clockwise to turn it. With a `region`, only that part is read."""
-    corner = 0j
-    if region:
-        x, y, width, height = region
-        left, top = min(max(round(x), 0), picture.width - 1), min(max(round(y), 0), picture.height - 1)
-        right, bottom = min(round(x + width), picture.width), min(round(y + height), picture.height)
-        if right <= max(left, x) or bottom <= max(top, y):
-            return Reading(turned=turned or 0)
-        picture, corner = picture.crop((left, top, right, bottom)), complex(left, top)
     grey = grey_of(picture)
-    page_at = partial(PicturedPage, grey, corner=corner)
+    page_at = partial(PicturedPage, grey, region=region)
     first = page_at(turned or 0, step(progress, 0, 0.8, "Finding the writing"))
     pages = [first]
     # One digit alone doesn't show which way is up.

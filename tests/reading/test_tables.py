@@ -111,6 +111,24 @@ def test_a_page_may_hold_two_tables(read, ruled, x, y):
     assert texts_of(read(sheet)) == [MARKS, other]
 
 
+@either
+def test_rows_and_columns_with_only_a_name_and_a_sections_heading_stay_in_their_table(read, ruled):
+    rows = [
+        ["Name", "Mark", "Term", "Grade"],
+        ["Farm", "30", "", "9"],
+        ["Park", "", "", ""],
+        ["Yard", "63", "", "84"],
+    ]
+    rest = [["Mary", "25", "", "8"], ["Hank", "", "", ""]]
+    sheet = (
+        Sheet()
+        .table(rows, ruled=ruled, wide=190)
+        .table([["Remarks that were made later"]], y=420, ruled=ruled, wide=760)
+    )
+    (table,) = texts_of(read(sheet.table(rest, y=495, ruled=ruled, wide=190)))
+    assert [row[1:] for row in table[1:4] + table[5:]] == [row[1:] for row in rows[1:] + rest]
+
+
 def test_a_frame_around_aligned_numbers_is_no_single_cell(read):
     sheet = Sheet().table(MARKS, ruled=False)
     for box in (80, 120, 530, 420), (80, 120, 530, 195):
@@ -167,6 +185,9 @@ def test_a_region_is_read_alone_with_its_boxes_in_the_whole_picture(read):
     whole, part = read(sheet), read(sheet, region=(390, 350, 130, 65))
     assert part.text == "84"
     assert part.numbers[0].box == pytest.approx(whole.numbers[-1].box, abs=5)
+    (cut,) = read(sheet, region=(390, 350, 62, 65)).numbers
+    assert (cut.text, cut.doubtful) == ("8", True)
+    assert texts_of(read(sheet, region=(225, 190, 310, 235))) == [[row[1:] for row in MARKS[1:]]]
     assert read(sheet, region=(2000, 0, 50, 50)).text == ""
 
 

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median, median_low
 
 import numpy as np
 
 from model.reading.fan import Fan
+from model.reading.kinds import WORD
 from model.reading.numbers import Run
-from model.reading.tables.columns import Columns, Line
+from model.reading.tables.columns import Columns, Line, entries_of
 from model.reading.tables.grid import Grid, Spot
 from model.reading.tables.layout import Layout, in_one_cell, is_number, level
 
@@ -20,6 +21,8 @@ DOUBLE = 1.65, 2.5
 AISLE = 4
 # At most this share of a table's entries are misfits, and at least this share of its cells is used.
 MISFITS, FILLED = 0.12, 0.4
+# A phrase of this many heights of its writing is running text.
+PROSE = 24
 # Fewer numbers than this line up by chance.
 FEWEST = 4
 # The finder is this sure of a mark that gives a table an outer row or column all by itself.
@@ -28,14 +31,14 @@ PLAIN = 0.8
 
 def aligned_tables(lines: Sequence[Line], fan: Fan) -> Iterator[Layout]:
     """`fan` is what the lines follow. What makes no table whole is taken apart, and tried again."""
-    waiting = [lines]
+    waiting: list[Sequence[Line]] = (
+        [list(block) for prose, block in groupby(lines, _is_prose) if not prose] if lines[1:] else []
+    )
     while waiting:
         block = waiting.pop()
-        counts = np.array([sum(map(is_number, line)) for line in block])
-        if counts.sum() < FEWEST or len(numeric := np.flatnonzero(counts)) < 2 or max(map(len, block)) < 2:
+        counts = [sum(map(is_number, line)) for line in block]
+        if sum(counts) < FEWEST or np.count_nonzero(counts) < 2 or max(map(len, block)) < 2:
             continue
-        # The line above the first number may head the columns.
-        block = block[max(numeric[0] - 1, 0) : numeric[-1] + 1]
         levels = np.array([level(line, fan) for line in block])
         steps = np.diff(levels) / max(median_low(np.diff(levels)), 1e-9)
         if len(cuts := np.flatnonzero(steps > DOUBLE[1]) + 1):
@@ -62,17 +65,31 @@ def _parts(found: Columns, steps: np.ndarray) -> list[np.ndarray]:
     if (strays := _strays(found, steps)).any():
         return [~strays]
     counts, misfits, numbers = (np.bincount(rows, each) for each in (None, found.misfits, found.numbers))
-    # A title runs across the columns, or stands alone.
-    titles = (2 * misfits >= counts) & (numbers < counts) | (numbers == 0) & (2 * counts <= len(found.cores))
-    if titles.any():
-        parts = titles.cumsum()[rows]
-        return [(parts == part) & ~titles[rows] for part in np.unique(parts)]
+    across = (2 * misfits >= counts) & (numbers < counts)
+    # One line across the columns heads a section. Several are a text between two tables.
+    text = across & (np.append(across[1:], False) | np.append(False, across[:-1]))
+    # A title stands alone above the headings; below the last number, a name alone is still a row.
+    alone = (numbers == 0) & (2 * counts <= len(found.cores))
+    named = (np.bincount(rows, columns) == 0) & (found.numbers[columns == 0].sum() < (columns == 0).sum() / 2)
+    text |= np.logical_and.accumulate(across | alone)
+    text |= np.logical_and.accumulate((across | (numbers == 0) & ~named)[::-1])[::-1]
+    if text.any():
+        parts = text.cumsum()[rows]
+        return [(parts == part) & ~text[rows] for part in np.unique(parts)]
     return []
+
+
+def _is_prose(line: Line) -> bool:
+    size = median(run[0].size for run in line)
+    return any(
+        entry[-1][-1].corners[2] - entry[0][0].corners[0] > PROSE * size for entry in entries_of(line, size)
+    )
 
 
 def _strays(found: Columns, steps: np.ndarray) -> np.ndarray:
     """Entries that would make an outer row or column alone, and stand apart or may be no writing."""
-    faint = np.array([max(each.presence for each in entry[0]) < PLAIN for entry in found.entries])
+    marks = ([each for run in entry for each in run] for entry in found.entries)
+    faint = np.array([all(each.presence < PLAIN and each.kind != WORD for each in some) for some in marks])
     strides = np.diff(found.cores.mean(1))
     strays = np.zeros(len(faint), bool)
     for numbers, gaps in (found.rows, steps), (found.columns, strides / median_low(strides.tolist() or [1])):

@@ -11,6 +11,9 @@ from model.reading.tables.layout import Layout, level
 from model.reading.tables.ruled import Ruled
 from model.reading.tables.walled import layout_of
 
+# Rules without a frame give way to an aligned table around them that has this many times as much writing.
+LARGER = 1.5
+
 
 def arranged(
     lines: list[list[Run]], grids: Sequence[Ruled], fan: Fan
@@ -18,7 +21,8 @@ def arranged(
     """The tables, and all the lines with the tables' rows among them, in the order of reading."""
     tables = []
     for ruled in grids:
-        if table := layout_of(ruled, [run for line in lines for run in line]):
+        table = layout_of(ruled, [run for line in lines for run in line])
+        if table and (all(ruled.framed) or not _is_fragment(table, lines, fan)):
             tables.append(table)
             lines = _without(lines, table)
     for table in list(aligned_tables(lines, fan)):
@@ -43,6 +47,15 @@ def arranged(
     return tables, [line for _, block in sorted(blocks, key=lambda block: block[0]) for line in block]
 
 
+def _is_fragment(table: Layout, lines: list[list[Run]], fan: Fan) -> bool:
+    """Where only some rules can be seen, the numbers go on in line beyond them."""
+    own = table.characters
+    if sum(len(run) for line in lines for run in line) < LARGER * len(own):
+        return False
+    wholes = (whole.characters for whole in aligned_tables(lines, fan))
+    return any(len(whole) >= LARGER * len(own) and 2 * len(whole & own) > len(own) for whole in wholes)
+
+
 def _without(lines: list[list[Run]], table: Layout) -> list[list[Run]]:
-    taken = {each for line in table.lines for run in line for each in run}
+    taken = table.characters
     return list(filter(None, ([run for run in line if run[0] not in taken] for line in lines)))

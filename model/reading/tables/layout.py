@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from model.reading.fan import Fan
 from model.reading.kinds import DIGIT, LETTER, POINTS, WORD
 from model.reading.numbers import WIDEST_BLANK, Run, raised
 from model.reading.tables.grid import Grid, Spot
+
+# In an empty cell, a mark this present is read if its height is within this factor of the writing's.
+EXPECTED, ALIKE = 0.3, 1.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,23 @@ class Layout:
         for spot in sorted(self.cells):
             lines.setdefault(spot[0], []).extend(self.cells[spot])
         return list(lines.values())
+
+    @property
+    def characters(self) -> set[Character]:
+        return {each for runs in self.cells.values() for run in runs for each in run}
+
+    def expects(self, faint: Sequence[Character]) -> list[Character]:
+        """Those that stand in an empty cell as a digit would: of the usual height, and clear of the walls."""
+        size = median(each.size for each in self.characters)
+        likely = [
+            each for each in faint if each.presence > EXPECTED and 1 / ALIKE < each.height / size < ALIKE
+        ]
+        places = np.array([each.centre for each in likely], complex)
+        low, high = (self.grid.spots(places + side * size * (0.1 + 0.3j)) for side in (-1, 1))
+        spots = zip(likely, low, high, strict=True)
+        return [
+            each for each, one, other in spots if one == other and min(one) >= 0 and one not in self.cells
+        ]
 
 
 def centre(run: Run) -> complex:

@@ -84,6 +84,11 @@ def _grids(across: list[Rule], down: list[Rule], size: float) -> Iterator[Ruled]
     upright = np.array([wall.beside(ys, step) for wall, ys in zip(columns, corners.imag.T, strict=True)]).T
     widths, heights = Grid(corners).widths, Grid(corners).heights
     divided = [len(columns) == 2 or bool(walls[1:-1].any()) for walls in upright]
+    # A row that spans the table, between rows with the same walls, heads a section of it.
+    for row in range(1, len(upright) - 1):
+        walls = np.flatnonzero(upright[row - 1])
+        alike = divided[row - 1] and np.array_equal(upright[row - 1], upright[row + 1])
+        divided[row] |= bool(alike and upright[row, walls[[0, -1]]].all())
     for is_table, group in groupby(range(len(divided)), divided.__getitem__):
         band = np.array(list(group))
         if not is_table:

@@ -1,6 +1,6 @@
 """What the finder says of ruled lines, cell by cell → the lines."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,9 +37,15 @@ class Rule:
 
 
 def rules_of(
-    seen: Mapping[View, np.ndarray], size: float, digits: np.ndarray
+    seen: Mapping[View, np.ndarray],
+    size: float,
+    digits: np.ndarray,
+    within: Callable[[np.ndarray], np.ndarray] | None = None,
 ) -> tuple[list[Rule], list[Rule]]:
-    """Those that run across, and down. The writing has this height, and `digits` are (n, 4) corners."""
+    """Those that run across, and down. The writing has this height, and `digits` are (n, 4) corners.
+
+    They are followed only through the places that are `within`.
+    """
     scale = min((view.scale for view in seen), key=lambda scale: abs(np.log(scale * size / BEST_HEIGHT)))
     views = [view for view in seen if view.scale == scale]
     last = max(views)
@@ -50,6 +56,9 @@ def rules_of(
         planes[:, top : top + rows, left : left + columns] = seen[view]
     across, down, paper = (1 + np.tanh(planes / 2)) / 2
     cell, corners = CELL / scale, digits.reshape(-1, 2, 2) @ [1, 1j]
+    if within:
+        y, x = (np.indices(across.shape) + 0.5) * cell
+        across, down = within(x + 1j * y) * np.array([across, down])
     return _no_strokes(_traced(across, paper, cell), corners), _no_strokes(
         _traced(down.T, paper.T, cell), swapped(corners)
     )
