@@ -40,15 +40,28 @@ def run_keras(
     """The result of a `job` in `keras_child`, whose process is gone when this returns or raises."""
     if not has_keras():
         raise InputError(KERAS_ABSENT)
+    return run_child("Keras", job, progress, so_far, **arguments)
+
+
+def run_child(
+    library: str,
+    job: str,
+    progress: Progress,
+    so_far: Callable[[Arrays], None] = lambda part: None,
+    **arguments: Any,
+) -> Arrays:
+    """The same for any `library` that is too heavy for the window's process."""
     ours, theirs = Pipe()
     with ours:
         with theirs:
             child = _start(job, theirs.fileno())
         try:
             send(ours, **arguments)
-            return _outcome(ours, progress, so_far)
+            return _outcome(library, ours, progress, so_far)
         except (EOFError, OSError) as error:
-            raise InputError("Keras stopped before it finished; it may have run out of memory") from error
+            raise InputError(
+                f"{library} stopped before it finished; it may have run out of memory"
+            ) from error
         finally:
             child.kill()
             child.wait()
@@ -56,11 +69,10 @@ def run_keras(
 
 def _start(job: str, pipe: int) -> subprocess.Popen[bytes]:
     """The child, which inherits `pipe`. A `multiprocessing.Process` would unpickle its orders."""
+    inherited: dict[str, Any]
     if sys.platform == "win32":
         os.set_handle_inheritable(pipe, True)
-        inherited: dict[str, Any] = {
-            "startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [pipe]})
-        }
+        inherited = {"startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [pipe]})}
     else:
         inherited = {"pass_fds": [pipe]}
     return subprocess.Popen(
@@ -83,8 +95,8 @@ def _environment(job: str) -> dict[str, str]:
     return kept | {"KERAS_BACKEND": "jax"}
 
 
-def _outcome(child: Connection, progress: Progress, so_far: Callable[[Arrays], None]) -> Arrays:
-    done, stage = 0.0, "loading Keras"
+def _outcome(library: str, child: Connection, progress: Progress, so_far: Callable[[Arrays], None]) -> Arrays:
+    done, stage = 0.0, f"loading {library}"
     while True:
         progress(done, stage)
         if child.poll(POLL_SECONDS):

@@ -27,6 +27,10 @@ def main(job: str, parent: Connection) -> None:
     try:
         if job == "mnist":
             result = _load_mnist(progress)
+        elif job == "tsne":
+            from model.keras_child.tsne import unfold
+
+            result = unfold(arguments, progress)
         elif job == "features":
             from model.keras_child.feature_network import learn
 
@@ -41,7 +45,7 @@ def main(job: str, parent: Connection) -> None:
     except InputError as error:
         send(parent, error=str(error))
     except Exception as error:
-        send(parent, error=f"Keras failed: {error!r}")
+        send(parent, error=f"{'t-SNE' if job == 'tsne' else 'Keras'} failed: {error!r}")
 
 
 def _die_with(parent: Connection) -> None:

@@ -1,17 +1,14 @@
 """t-SNE, by openTSNE: a picture of which digits are near which."""
 
-import gc
-from functools import cache
-from importlib import import_module
 from importlib.util import find_spec
 
 import numpy as np
 
 from model.errors import InputError
+from model.keras_process import run_child
 from model.method.neighbours import Index
 from model.method.vote import TOUCHING
-from model.parallel import WORKERS
-from model.progress import Progress
+from model.progress import Progress, step
 from model.storage.cache import Arrays, cached
 
 TSNE_ABSENT = (
@@ -22,28 +19,12 @@ TSNE_ABSENT = (
 # More digits take longer than a class will wait.
 MAX_DIGITS = 5000
 PERPLEXITY = 30
-# openTSNE's own defaults: steps in which clusters gather, and steps in which they unfold.
-EARLY_STEPS, LATER_STEPS = 250, 500
 # A digit that is not on the map is placed among this many that are.
 PLACED_AMONG = 5
 
 
 def has_tsne() -> bool:
     return find_spec("openTSNE") is not None
-
-
-@cache
-def _load() -> None:
-    """Import the library out of the garbage collector's sight.
-
-    With SciPy and scikit-learn to look through, each full collection holds the window for 120 ms, not 30.
-    """
-    gc.disable()
-    try:
-        import_module("openTSNE")
-        gc.freeze()
-    finally:
-        gc.enable()
 
 
 def embed(scores: np.ndarray, progress: Progress) -> np.ndarray:
@@ -53,38 +34,21 @@ def embed(scores: np.ndarray, progress: Progress) -> np.ndarray:
     if len(np.unique(scores, axis=0)) < 4:
         raise InputError("t-SNE needs at least 4 different digits")
 
-    def report(iteration: int, error: float, embedding: np.ndarray) -> None:
-        progress(next(shares), "Running t-SNE")
-
     def run() -> Arrays:
-        progress(0, "Loading t-SNE")
-        _load()
-        from openTSNE import TSNE, affinity, initialization, nearest_neighbors
-
         perplexity = min(PERPLEXITY, (len(scores) - 1) // 3)
         near = Index(scores).nearest(scores, 3 * perplexity + 1)
         # Among copies a digit may not be its own first neighbour, or among them at all.
         others = np.argsort(near.indices == np.arange(len(scores))[:, None], 1, stable=True)[:, :-1]
-        graph = nearest_neighbors.PrecomputedNeighbors(
-            np.take_along_axis(near.indices, others, 1),
-            np.take_along_axis(near.distances, others, 1).astype(float),
+        return run_child(
+            "t-SNE",
+            "tsne",
+            step(progress, 0, 1, "Running t-SNE"),
+            neighbours=np.take_along_axis(near.indices, others, 1),
+            distances=np.take_along_axis(near.distances, others, 1).astype(float),
+            perplexity=perplexity,
+            start=np.pad(scores[:, :2].astype(float), ((0, 0), (0, max(2 - scores.shape[1], 0)))),
         )
-        start = np.pad(scores[:, :2].astype(float), ((0, 0), (0, max(2 - scores.shape[1], 0))))
-        places = TSNE(
-            early_exaggeration_iter=EARLY_STEPS,
-            n_iter=LATER_STEPS,
-            negative_gradient_method="bh",
-            n_jobs=WORKERS,
-            callbacks=report,
-            callbacks_every_iters=every,
-        ).fit(
-            affinities=affinity.PerplexityBasedNN(knn_index=graph, perplexity=perplexity),
-            initialization=initialization.jitter(initialization.rescale(start), random_state=0),
-        )
-        return {"places": np.array(places, np.float32)}
 
-    every = 10
-    shares = iter(np.linspace(0, 1, (EARLY_STEPS + LATER_STEPS) // every + 1)[1:].tolist())
     return cached("tsne", [str(scores.shape), scores], run)["places"]
 
 

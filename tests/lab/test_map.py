@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -80,6 +81,7 @@ def test_tsne_keeps_neighbours_together_places_new_digits_among_theirs_and_is_ca
     assert (on_map == in_space).mean() > 0.8
     again = DigitMap.by_tsne(space, 30, 400, lambda *_: pytest.fail("ran again"))
     assert np.array_equal(again.points, plane.points)
+    assert "openTSNE" not in sys.modules
 
 
 def test_tsne_stops_when_it_is_cancelled(space):
