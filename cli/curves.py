@@ -6,8 +6,16 @@ from pathlib import Path
 import click
 
 from cli.console import percent, print_table, progress_bar, say
-from cli.options import DATA_FORMS, ModelChoice, csv_option, json_option, model_options, test_option
-from model.data.source import files_of, load_digits
+from cli.options import (
+    DATA_FORMS,
+    ModelChoice,
+    csv_option,
+    hold_out_option,
+    json_option,
+    model_options,
+    test_option,
+)
+from model.data.source import files_of
 from model.lab import curves as lab
 from model.presets import LESSON, PRESETS, Settings
 from model.progress import step
@@ -25,15 +33,22 @@ from model.training import train as train_space
     help="Another preset to measure, with its own k and components. Repeat it for more.",
 )
 @test_option
+@hold_out_option
 @json_option
 @csv_option
 def curves(
-    against: str, model: ModelChoice, beside: tuple[str, ...], test: str, as_json: bool, csv: Path | None
+    against: str,
+    model: ModelChoice,
+    beside: tuple[str, ...],
+    test: str,
+    hold_out: float | None,
+    as_json: bool,
+    csv: Path | None,
 ) -> None:
     """Measure how a preset's error changes with one thing.
 
-    Against k, components or the number of training digits, it is scored on every tenth training digit, which
-    is held out. Against shift, turn, thickness or noise, it is scored on the test digits, harmed that much.
+    Against k or components, it is scored on a tenth of the training digits, which is held out. Against the
+    number of training digits it is scored on the test digits; against the rest, on those harmed that much.
     """
     quantity = lab.QUANTITIES[against]
     others = dict.fromkeys(name for name in beside if name != model.settings.preset.name)
@@ -42,21 +57,24 @@ def curves(
         check_outputs([csv], model.files() + files_of(test, "test"))
     result = []
     with progress_bar() as progress:
-        own, digits = (
-            model.digits(progress),
-            load_digits(test, "test", progress) if quantity.disturb else None,
-        )
+        own, data = model.with_test(test, hold_out, progress)
+        network = any(row.preset.on(own is not None).learns_features for row in rows)
         for number, settings in enumerate(rows):
             report = step(progress, number / len(rows), (number + 1) / len(rows), str(settings.preset))
             space = train_space(settings.preset, own, step(report, 0, 0.2))
-            result += lab.trace(quantity, space, settings, digits, step(report, 0.2, 1))
+            result += lab.trace(
+                quantity, space, settings, data.digits, step(report, 0.2, 1), beside_network=network
+            )
     header, *points = table = lab.table(result)
     if csv:
         write_csv(csv, table)
     if as_json:
         say(json.dumps({"points": [dict(zip(header, point, strict=True)) for point in points]}))
         return
-    say("\n".join([*lab.summary(result, model.train, test), ""]))
+    if not quantity.is_setting:
+        model.name_the_test(test, hold_out)
+    name = model.train and "the rest of " * bool(hold_out) + model.train
+    say("\n".join([*lab.summary(result, name, str(data)), ""]))
     columns = [dict(zip(curve.values, curve.error_rates.tolist(), strict=True)) for curve in result]
     values = sorted({value for column in columns for value in column})
     print_table(

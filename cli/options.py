@@ -1,17 +1,20 @@
 """The options that commands share, and the model that they describe."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from cli.console import counted, say
 from cli.patterns import only_match
 from model.data import taught
-from model.data.source import MNIST, files_of, has_test_set, load_digits
+from model.data.data_set import DataSet
+from model.data.source import KERAS_MNIST, MNIST, files_of, load_data, load_digits, own_test_set
 from model.errors import InputError
 from model.glyphs.digits import Digits
 from model.method.space import Space
@@ -37,7 +40,7 @@ test_option = click.option(
     "--test",
     metavar="DATA",
     callback=only_match,
-    help="Test on DATA.  [default: the test set that --train's DATA holds, or else MNIST's]",
+    help="Test on DATA.  [default: the test set in or beside --train's DATA, or else MNIST's]",
 )
 preset_option = click.option(
     "--preset",
@@ -47,6 +50,23 @@ preset_option = click.option(
     help=" ".join(f"{preset}: {preset.words.summary}." for preset in PRESETS.values()),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def _share(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    with suppress(ValueError):
+        if 0 < (share := float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)) < 1:
+            return share
+    raise InputError(f"--hold-out is {text}, but must be a share between 0 and 1, such as 0.2 or 20%")
+
+
+hold_out_option = click.option(
+    "--hold-out",
+    metavar="SHARE",
+    callback=_share,
+    help="Test on this share of each label in --train's DATA, such as 0.2, and train on the rest.",
+)
 
 
 def csv_name(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
@@ -82,6 +102,27 @@ class ModelChoice:
 
     def digits(self, progress: Progress) -> Digits | None:
         return None if self.train is None else load_digits(self.train, "train", progress)
+
+    def with_test(
+        self, test: str, hold_out: float | None, progress: Progress
+    ) -> tuple[Digits | None, DataSet]:
+        """The user's training digits, if any, and the test data."""
+        if not (hold_out and self.train):
+            return self.digits(progress), load_data(test, "test", progress)
+        rest = load_data(self.train, "train", progress).hold_out(hold_out)
+        assert rest.test
+        return rest.digits, rest.test
+
+    def name_the_test(self, test: str, hold_out: float | None) -> None:
+        """Say which test data goes with the user's training data, if they chose none."""
+        named = click.get_current_context().get_parameter_source("test") is not ParameterSource.DEFAULT
+        if named or hold_out or self.train in (None, MNIST, KERAS_MNIST):
+            return
+        if test == MNIST:
+            say("Testing on MNIST's test set. To test on a share of your own digits, add --hold-out 0.2.")
+        else:
+            where = "that it holds" if test == self.train else "beside it"
+            say(f"Testing on the test set {where}. For MNIST's, add --test mnist.")
 
     def space(self, progress: Progress, own: Digits | None = None) -> Space:
         """`own` is the part of `train` to learn from, if that is not all of it."""
@@ -120,8 +161,10 @@ def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_model(
         train: str | None, preset: Preset, components: float | None, k: int | None, **rest: Any
     ) -> Any:
+        if rest.get("hold_out") and (train is None or rest["test"] is not None):
+            raise InputError("--hold-out takes the test digits from --train DATA: give that, and no --test")
         if "test" in rest and rest["test"] is None:
-            rest["test"] = train if train and has_test_set(train) else MNIST
+            rest["test"] = (train and own_test_set(train)) or MNIST
         return command(model=ModelChoice(train, Settings.of(preset, components, k)), **rest)
 
     return with_model

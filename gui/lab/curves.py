@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 
-from gui.lab.data_menu import data_button, name_of, test_digits
+from gui.lab.data_menu import HOLD_OUT_HINT, data_button, lacks_test_data, name_of, test_digits
 from gui.lab.figures import Chart
 from gui.lab.lines import Line, Lines
 from gui.lab.page import Page
@@ -29,8 +29,8 @@ from model.presets import CLASSIC, LESSON, FeatureKind, Preset, Settings
 from model.progress import Progress, step
 from model.training import train
 
-Key = tuple[Quantity, Settings, DataSet | None]
-"""With the training data, all that a preset's curve depends on."""
+Key = tuple[Quantity, Settings, DataSet | None, bool]
+"""With the training data, all that a preset's curve depends on. Last: is it beside a network's?"""
 
 
 class CurvesPage(Page):
@@ -52,7 +52,9 @@ class CurvesPage(Page):
         self.add_control("Test data", self._test)
         self.lines = Lines("Curves of error", "Error", " ")
         self._caption = label(role="muted", wrap=True)
+        self.hint = label(HOLD_OUT_HINT, "warning", wrap=True)
         card = Card()
+        card.column.addWidget(self.hint)
         card.column.addWidget(self.lines, 1)
         card.column.addWidget(self._caption)
         column = QVBoxLayout(self.body)
@@ -86,7 +88,7 @@ class CurvesPage(Page):
 
     def refresh(self) -> None:
         keys, own, test = self._keys(), self.session.training_data, self.session.test_data
-        self._test.setEnabled(self.quantity.disturb is not None)
+        self._test.setEnabled(not self.quantity.is_setting)
         missing = [key for key in keys if key not in self._known]
         if not keys:
             self.say("Tick a preset to see its curve.")
@@ -95,13 +97,12 @@ class CurvesPage(Page):
 
         def work(progress: Progress) -> None:
             for number, key in enumerate(missing):
-                quantity, settings, _ = key
+                quantity, settings, _, beside_network = key
                 report = step(progress, number / len(missing), (number + 1) / len(missing))
                 space = train(settings.preset, own.digits if own else None, step(report, 0, 0.2))
-                digits = test_digits(test) if quantity.disturb else None
-                curves = trace(
-                    quantity, space, settings, digits, step(report, 0.2, 1, f"Measuring {settings.preset}")
-                )
+                digits = None if quantity.is_setting else test_digits(test)
+                report = step(report, 0.2, 1, f"Measuring {settings.preset}")
+                curves = trace(quantity, space, settings, digits, report, beside_network=beside_network)
                 self.task.post(partial(self._add, key, curves))
 
         self.say("The curves appear here.")
@@ -123,13 +124,12 @@ class CurvesPage(Page):
         return self.session.settings.for_preset(preset, self.session.training_data is not None)
 
     def _keys(self) -> list[Key]:
-        quantity, test = self.quantity, self.session.test_data
+        quantity = self.quantity
+        test = None if quantity.is_setting else self.session.test_data
+        ticked = [preset for preset, box in self.presets.items() if box.isChecked()]
+        network = quantity.is_setting and any(preset.learns_features for preset in ticked)
         # The setting that the curve runs through makes no difference to it.
-        return [
-            (quantity, quantity.set(self._settings(preset), 1), test if quantity.disturb else None)
-            for preset, box in self.presets.items()
-            if box.isChecked()
-        ]
+        return [(quantity, quantity.set(self._settings(preset), 1), test, network) for preset in ticked]
 
     def _start_afresh(self) -> None:
         """With `classic` and the preset in use, so that new data never starts minutes of Keras unasked."""
@@ -171,8 +171,9 @@ class CurvesPage(Page):
         )
         own, test = self.session.training_data, name_of(self.session.test_data, "test")
         self._caption.setText(" ".join(summary(curves, name_of(own, "train") if own else None, test)))
+        self.hint.setVisible(not quantity.is_setting and lacks_test_data(self.session))
         self._mark()
-        hint = "Click the chart to use that value." if quantity in (K, COMPONENTS) else ""
+        hint = "Click the chart to use that value." if quantity.is_setting else ""
         self.present(hint, exportable=all(key in self._known for key in keys))
 
     def _mark(self) -> None:

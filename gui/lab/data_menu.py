@@ -27,6 +27,7 @@ _TABLES = "*.csv *.tsv *.txt *.gz *.zip *.train *.test *.tra *.tes"
 FILES = f"Digits ({_TABLES} *.npz {STROKE_FILES} *ubyte *.idx);;All files (*)"
 
 HOLD_OUT = 0.1, 0.2, 0.3, 0.5
+HOLD_OUT_HINT = "This is MNIST’s test set. To test on your own digits, choose Hold Out under Test data."
 
 _USUAL = {"train": "The preset’s own", "test": "MNIST’s test set"}
 
@@ -39,6 +40,14 @@ def test_digits(data: DataSet | None) -> Digits:
 
 def chosen(session: Session, part: Part) -> DataSet | None:
     return session.training_data if part == "train" else session.test_data
+
+
+def lacks_test_data(session: Session) -> bool:
+    """Whether the user's own digits are being tested on MNIST's, which may be quite unlike them."""
+    from model.data.source import KERAS_MNIST, MNIST
+
+    own = session.training_data
+    return session.test_data is None and own is not None and own.spec not in (MNIST, KERAS_MNIST)
 
 
 def name_of(data: DataSet | None, part: Part) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QWidget
 
 from gui.images import glyph_image
-from gui.lab.data_menu import data_button, name_of, test_digits
+from gui.lab.data_menu import HOLD_OUT_HINT, data_button, lacks_test_data, name_of, test_digits
 from gui.lab.figure_menu import model_caption, training_source
 from gui.lab.figures import Chart
 from gui.lab.heat_map import HeatMap
@@ -20,7 +20,7 @@ from gui.tasks import Queue
 from gui.tiles import TileList
 from gui.widgets import Card, ask_where_to_save, button, counted, label, row
 from model.data.data_set import DataSet, Places
-from model.data.source import KERAS_MNIST, MNIST
+from model.data.source import MNIST
 from model.glyphs.digits import CLASSES, Origin
 from model.lab.evaluate import NO_INK, Evaluation, FileScore, evaluate, misread_table
 from model.progress import Progress
@@ -52,11 +52,7 @@ class EvaluatePage(Page):
         self._lists.failed.connect(session.warn)
         self.add_control("Test data", data_button(session, "test"))
         self.scores = Scores()
-        self.hint = label(
-            "This is MNIST’s test set. To test on your own digits, choose Hold Out under Test data.",
-            "warning",
-            wrap=True,
-        )
+        self.hint = label(HOLD_OUT_HINT, "warning", wrap=True)
         self.scores.column.insertWidget(self.scores.column.indexOf(self.scores.grouping), self.hint)
         self.matrix = HeatMap("Confusion matrix", self._describe, left="True label", bottom="Read as")
         # The cards would otherwise scroll to give it the size that it prefers.
@@ -140,7 +136,7 @@ class EvaluatePage(Page):
                 "Under Test data, choose other data, or Hold Out."
             )
             return
-        own, test = self.session.training_data, self.session.test_data
+        test = self.session.test_data
         settings = (
             f"{recognizer.settings.preset} preset",
             counted(recognizer.components, "component"),
@@ -150,7 +146,7 @@ class EvaluatePage(Page):
         self.scores.show_result(
             result, outcome.files, (str(test), len(result.left_out)), (*settings, trained)
         )
-        self.hint.setVisible(test is None and own is not None and own.spec not in (MNIST, KERAS_MNIST))
+        self.hint.setVisible(lacks_test_data(self.session))
         counts = result.confusion
         right = counts * np.eye(CLASSES)
         wrong = counts - right

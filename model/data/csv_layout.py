@@ -67,7 +67,8 @@ def find_layout(lines: list[str]) -> Layout:
     separator = next(
         (mark for mark in ";\t|, " if counts[mark] >= MIN_SIDE**2 - 1), max(",;\t", key=counts.__getitem__)
     )
-    rows = [(row, cells_of(line, separator)) for row, line in filled]
+    # NumPy starts a header with "# ", which between spaces would count as a column.
+    rows = [(row, cells_of(line.removeprefix("# "), separator)) for row, line in filled]
     widest = max(MIN_SIDE**2, *(len(cells) for _, cells in rows))
     start = next((i for i, (_, cells) in enumerate(rows) if not _is_title(cells, widest)), 0)
     (row, cells), rows = rows[start], rows[start:]

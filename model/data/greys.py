@@ -38,6 +38,9 @@ def to_bytes(rows: np.ndarray) -> tuple[np.ndarray, Ranges]:
     scales = ends.copy()
     for top in TOPS:
         scales[_fit(ends, top)] = 0, top
+    # Small whole numbers, as from 0 to 16, are bytes already. Scaled twice, they would round unlike bytes do.
+    others = np.flatnonzero((ends[:, 0] >= 0) & (ends[:, 1] > 1) & (ends[:, 1] <= 255 / 2))
+    scales[others[(rows[others] % 1 == 0).all(1)]] = 0, 255
     low, width = scales[:, :1], np.diff(scales)
     stretched = ((rows - low) * (255 / np.maximum(width, 1e-30))).round().astype(np.uint8)
     return stretched, Ranges(ends, places, scales)

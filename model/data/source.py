@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from model.data.arrays import check_count
+from model.data.arrays import MAX_ROWS, check_count
 from model.data.binary_files import npz_arrays, read_idx, read_npz
 from model.data.csv_file import layout_of, read_csv
 from model.data.data_set import DataSet, Places
@@ -24,6 +24,8 @@ from model.parallel import in_batches
 from model.progress import Progress, silent, step
 
 MNIST, KERAS_MNIST = "mnist", "keras:mnist"
+# A message names at most this many faulty files of a folder.
+NAMED_FAULTS = 5
 
 
 def load_data(spec: str, part: Part, progress: Progress = silent) -> DataSet:
@@ -41,8 +43,8 @@ def load_glyphs(spec: str, progress: Progress = silent) -> np.ndarray:
 
 
 def load_with_test(spec: str, progress: Progress = silent) -> DataSet:
-    """Training digits with their own test set, if they have one: in DATA, or in a file beside it."""
-    test = spec if has_test_set(spec) else _test_beside(spec)
+    """Training digits with their own test set, if they have one."""
+    test = own_test_set(spec)
     data = load_data(spec, "train", step(progress, 0, 0.8 if test else 1))
     if not test:
         return data
@@ -54,10 +56,14 @@ def load_with_test(spec: str, progress: Progress = silent) -> DataSet:
     )
 
 
-def has_test_set(spec: str) -> bool:
-    """Whether the user's DATA holds labelled test digits besides its training digits."""
+def own_test_set(spec: str) -> str:
+    """Where the labelled test digits of the user's DATA are: in itself, in a file beside it, or nowhere."""
     if spec in (MNIST, KERAS_MNIST):
-        return False
+        return ""
+    return spec if _holds_test_set(spec) else _test_beside(spec)
+
+
+def _holds_test_set(spec: str) -> bool:
     train = locate(spec, "train")
     if train.form is Form.NPZ:
         return all(npz_arrays(train.path, "test"))
@@ -119,7 +125,7 @@ def _load(spec: str, part: Part | None, labelled: bool, progress: Progress) -> D
 
 def _test_beside(spec: str) -> str:
     """The labelled file that is named as this one is, but with "test" or "t10k" for "train"."""
-    if spec in (MNIST, KERAS_MNIST) or not (path := Path(spec)).is_file():
+    if not (path := Path(spec)).is_file():
         return ""
     before, *after = re.split(PART_NAMES["train"], path.name, maxsplit=1, flags=re.I)
     with suppress(InputError, OSError):
@@ -169,14 +175,26 @@ def _read_strokes(
 ) -> tuple[np.ndarray, list[int], list[int]]:
     glyphs: list[np.ndarray] = []
     labels: list[int] = []
-    ends = [0]
+    ends, faults = [0], []
     for done, path in enumerate(source.files):
         report = step(progress, done / len(source.files), (done + 1) / len(source.files))
         report(0, "")
-        for batch in read_batches(path, lambda line: (decode(line), line.label() if labelled else 0), report):
-            inks, some_labels = zip(*batch, strict=True)
-            glyphs.append(glyphs_of(inks))
-            labels += some_labels
-            check_count(source.path, len(labels))
+        try:
+            for batch in read_batches(
+                path, lambda line: (decode(line), line.label() if labelled else 0), report
+            ):
+                inks, some_labels = zip(*batch, strict=True)
+                glyphs.append(glyphs_of(inks))
+                labels += some_labels
+                if len(labels) > MAX_ROWS:
+                    break
+        except InputError as error:
+            faults.append(str(error))
+        check_count(source.path, len(labels))
         ends.append(len(labels))
+    if faults:
+        # All at once, or a class's files would be mended one attempt at a time.
+        count = [f"{len(faults):,} of the {len(source.files):,} files can't be used."] * (len(faults) > 1)
+        more = [f"…and {len(faults) - NAMED_FAULTS:,} more."] * (len(faults) > NAMED_FAULTS)
+        raise InputError("\n".join([*count, *faults[:NAMED_FAULTS], *more]))
     return np.concatenate(glyphs), labels, np.diff(ends).tolist()

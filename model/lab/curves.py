@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from model.data.mnist import EASIER
 from model.errors import InputError
-from model.glyphs.digits import Digits, Origin, held_back
+from model.glyphs.digits import Digits, Origin, held_back, one_in_ten
 from model.lab import disturbances
 from model.lab.evaluate import seen_in
 from model.method.pca import PCA
@@ -17,8 +18,8 @@ from model.recognizer import Recognizer
 
 # At most this many digits are read for a point: all of MNIST's held-back ones. More are smoother, and slower.
 SCORED = 6000
-# A disturbed test digit is read once for each amount, among all the training examples, so fewer are taken.
-DISTURBED = 4000
+# A test digit is read once for each value, among up to all the training examples, so fewer are taken.
+TESTED = 4000
 
 TRAINING, HELD_OUT, TEST = "training", "held out", "test"
 
@@ -35,6 +36,11 @@ class Quantity:
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_setting(self) -> bool:
+        """Its curve may guide a choice, so it must not be scored on the test digits."""
+        return self in (K, COMPONENTS)
 
     def set(self, settings: Settings, value: int) -> Settings:
         """The settings with this quantity at `value`, if it is one of them."""
@@ -71,6 +77,8 @@ class Curve:
     errors: Sequence[int]
     examples: Sequence[np.ndarray] = ()
     """For a disturbance, one test digit at each value."""
+    easier: bool = False
+    """Whether it is scored on the digits that are `held_back` of MNIST, which are easier than most."""
 
     @property
     def error_rates(self) -> np.ndarray:
@@ -91,73 +99,95 @@ class Curve:
 
 
 def trace(
-    quantity: Quantity, space: Space, settings: Settings, test: Digits | None, progress: Progress = silent
+    quantity: Quantity,
+    space: Space,
+    settings: Settings,
+    test: Digits | None,
+    progress: Progress = silent,
+    *,
+    beside_network: bool = False,
 ) -> list[Curve]:
-    """A curve; against k, that of the training digits too. Only a disturbance needs `test` digits.
+    """A curve; against k, that of the training digits too. One against a setting needs no `test` digits.
 
-    The others may guide a choice of settings, so they are scored on the `held_back` training digits, which no
-    feature network has seen. Those are the same for every preset, and take no part in PCA or the search.
+    It is scored on a tenth of the training digits, which take no part in PCA or the search. Under a feature
+    network those must be the ones that it never saw, and so too `beside_network`, for the curves to compare.
     """
     progress(0, "")
+    if quantity.is_setting:
+        return _held_out(quantity, space, settings, beside_network or bool(space.extract.network), progress)
+    assert test is not None
+    test = test[_fair(test, space.digits, TESTED, "test")]
     if quantity.disturb:
-        assert test is not None
         return [_disturbed(quantity, Recognizer(space, settings), test, progress)]
-    held = held_back(space.digits)
+    real, features = np.flatnonzero(space.digits.origins != Origin.GENERATED), space.extract(test.glyphs)
+    sizes, order = _up_to(quantity, len(real)), np.random.default_rng(0).permutation(real)
+    labels = (
+        _read(_refitted(space[np.sort(order[:size])]), settings, features, [settings.k], report)[0]
+        for size, report in _each(sizes, progress)
+    )
+    return [Curve(quantity, settings, str(space.digits[real]), TEST, len(test), sizes, _errors(labels, test))]
+
+
+def _held_out(
+    quantity: Quantity, whole: Space, settings: Settings, as_networks: bool, progress: Progress
+) -> list[Curve]:
+    held = (held_back if as_networks else one_in_ten)(whole.digits)
     if not held.any():
-        raise InputError("every tenth training digit is held out for this curve, so it needs at least 10")
-    asked, space = space[_some(np.flatnonzero(held), SCORED)], space[~held]
-    real = np.flatnonzero(space.digits.origins != Origin.GENERATED)
+        raise InputError("a tenth of the training digits is held out for this curve, so it needs at least 10")
+    asked, space = whole[held], _refitted(whole[~held])
+    asked = asked[_fair(asked.digits, space.digits, SCORED, "held-out")]
+    easier = as_networks and Origin.MNIST in asked.digits.origins
 
     def curve(scored_on: str, digits: Digits, values: Sequence[int], labels: Iterable[np.ndarray]) -> Curve:
-        errors = [int((each != digits.labels).sum()) for each in labels]
-        return Curve(quantity, settings, str(space.digits), scored_on, len(digits), values, errors)
-
-    if quantity is DIGITS:
-        sizes, order = _up_to(quantity, len(real)), np.random.default_rng(0).permutation(real)
-        labels = (
-            _read(_refitted(space[np.sort(order[:size])]), settings, asked, [settings.k], report)[0]
-            for size, report in _each(sizes, progress)
+        errors = _errors(labels, digits)
+        return Curve(
+            quantity, settings, str(space.digits), scored_on, len(digits), values, errors, (), easier
         )
-        return [replace(curve(HELD_OUT, asked.digits, sizes, labels), trained_on=str(space.digits[real]))]
-    space = _refitted(space)
+
     if quantity is COMPONENTS:
         counts = _up_to(quantity, len(space.pca.components))
         labels = (
-            _read(space, quantity.set(settings, count), asked, [settings.k], report)[0]
+            _read(space, quantity.set(settings, count), asked.features, [settings.k], report)[0]
             for count, report in _each(counts, progress)
         )
         return [curve(HELD_OUT, asked.digits, counts, labels)]
-    ks = _up_to(quantity, len(space.digits))
-    # MNIST alternates between neater and wilder writers, so a random sample would be a harder one.
-    own = space[_some(real[7::9], SCORED)]
+    ks, real = _up_to(quantity, len(space.digits)), np.flatnonzero(space.digits.origins != Origin.GENERATED)
+    # MNIST's rows are easier and harder in turn, so the two curves compare only on rows of the same kind.
+    own = space[_some(real[7::9] if easier else real, SCORED)]
     return [
-        curve(name, some.digits, ks, _read(space, settings, some, ks, step(progress, start, start + 0.5)))
-        for name, some, start in ((HELD_OUT, asked, 0.0), (TRAINING, own, 0.5))
+        curve(name, some.digits, ks, _read(space, settings, some.features, ks, step(progress, at, at + 0.5)))
+        for name, some, at in ((HELD_OUT, asked, 0.0), (TRAINING, own, 0.5))
     ]
 
 
 def _disturbed(quantity: Quantity, recognizer: Recognizer, test: Digits, progress: Progress) -> Curve:
     assert quantity.disturb
-    training = recognizer.space.digits
-    fair = np.flatnonzero(~seen_in(training.glyphs, test.glyphs) & test.glyphs.any((1, 2)))
-    if not len(fair):
-        raise InputError("every test digit is blank or in the training data, so none is fair to score")
-    test = test[_some(fair, DISTURBED)]
-    errors = [
-        int((recognizer.classify(quantity.disturb(test.glyphs, amount), report) != test.labels).sum())
+    labels = (
+        recognizer.classify(quantity.disturb(test.glyphs, amount), report)
         for amount, report in _each(quantity.values, progress)
-    ]
-    examples = [quantity.disturb(test.glyphs[:1], amount)[0] for amount in quantity.values]
-    return Curve(
-        quantity, recognizer.settings, str(training), TEST, len(test), quantity.values, errors, examples
     )
+    examples = [quantity.disturb(test.glyphs[:1], amount)[0] for amount in quantity.values]
+    training, errors = str(recognizer.space.digits), _errors(labels, test)
+    return Curve(quantity, recognizer.settings, training, TEST, len(test), quantity.values, errors, examples)
+
+
+def _fair(asked: Digits, training: Digits, most: int, kind: str) -> np.ndarray:
+    """A sample of the rows that have ink, and no copy among the `training` digits."""
+    rows = np.flatnonzero(~seen_in(training.glyphs, asked.glyphs) & asked.glyphs.any((1, 2)))
+    if not len(rows):
+        raise InputError(f"every {kind} digit is blank or in the training data, so none is fair to score")
+    return _some(rows, most)
+
+
+def _errors(answers: Iterable[np.ndarray], digits: Digits) -> list[int]:
+    return [int((each != digits.labels).sum()) for each in answers]
 
 
 def _read(
-    space: Space, settings: Settings, asked: Space, ks: Sequence[int], progress: Progress
+    space: Space, settings: Settings, features: np.ndarray, ks: Sequence[int], progress: Progress
 ) -> np.ndarray:
     recognizer = Recognizer(space, settings)
-    return recognizer.labels_by_k(space.pca.project(asked.features, recognizer.components), ks, progress)
+    return recognizer.labels_by_k(space.pca.project(features, recognizer.components), ks, progress)
 
 
 def _refitted(space: Space) -> Space:
@@ -185,11 +215,15 @@ def summary(curves: Sequence[Curve], own_name: str | None, test_name: str) -> li
     scored = f"Scored on {max(curve.count for curve in curves if curve.scored_on != TRAINING):,} digits"
     if quantity.disturb:
         digits = f"{scored} of {test_name}, which are not centred again, after training on {training}."
+    elif quantity is DIGITS:
+        digits = f"{scored} of {test_name}, after training on samples of {training}."
     elif quantity is K:
         digits = f"{scored} held out of {training}, and on {curves[1].count:,} that stay in it."
     else:
         digits = f"{scored} held out of {training}."
     notes = [f"{model}." for model in dict.fromkeys(curve.model for curve in curves)]
+    if curves[0].easier:
+        notes.append(EASIER)
     if quantity is K and any(preset.falloff for preset in presets):
         notes.append("In a weighted vote, a training digit outvotes its neighbours at any k.")
     if quantity is DIGITS and any(preset.learns_features for preset in presets):

@@ -9,7 +9,7 @@ import pytest
 
 from model.data import taught
 from model.data.data_set import DataSet
-from model.data.source import has_test_set, load_digits, load_with_test
+from model.data.source import load_digits, load_with_test, own_test_set
 from model.errors import InputError
 from model.lab.submission import write_submission
 
@@ -87,7 +87,7 @@ def test_kaggles_archive_is_both_the_training_data_and_the_questions(eigendigit,
     assert eigendigit("predict", path, "--train", path, "-o", "out.csv").returncode == 0
     answers = [int(row["Label"]) for row in rows_of(tmp_path / "out.csv")]
     assert (answers == mnist_test.labels[500:550]).mean() > 0.85
-    assert not has_test_set(path)
+    assert not own_test_set(path)
     with pytest.raises(InputError, match=r"\.zip, test\.csv, line 1: there is no label column"):
         load_digits(path, "test")
 
@@ -130,13 +130,24 @@ def test_data_that_holds_a_test_set_is_tested_on_it(name, eigendigit, mnist_test
     assert (report["count"], report["tested_on"]) == (30, name)
 
 
-def test_the_window_also_takes_a_labelled_test_file_beside_the_training_file(mnist_test, tmp_path):
+def test_a_labelled_test_file_beside_the_training_file_is_tested_on(eigendigit, mnist_test, tmp_path):
     (train := tmp_path / "Train.csv").write_text(table(mnist_test[:20]))
     (tmp_path / "Test.csv").write_text(table(mnist_test[20:25], False))
     assert load_with_test(str(train)).test is None
     (tmp_path / "Test.csv").write_text(table(mnist_test[20:25]))
     assert np.array_equal(load_with_test(str(train)).test.digits.labels, mnist_test.labels[20:25])
-    assert not has_test_set(str(train))
+    printed = eigendigit("evaluate", "--train", "Train.csv", "--preset", "classic").stdout
+    assert "beside it" in printed and "on Test.csv" in printed and " of 5 digits" in printed
+
+
+def test_all_the_faulty_files_of_a_class_are_named_at_once(tmp_path):
+    good = json.dumps({"label": 1, "strokes": ONE})
+    for name, text in {"ada": good, "ben": "", "cy": f"{good}\n{good[:20]}", "di": good}.items():
+        (tmp_path / f"{name}.jsonl").write_text(text)
+    with pytest.raises(
+        InputError, match=r"^2 of the 4 files.*\n.*ben.jsonl: the file is empty\n.*cy.jsonl, line 2"
+    ):
+        load_digits(str(tmp_path), "test")
 
 
 def test_each_file_in_a_folder_of_drawings_gets_a_score(eigendigit, recognizer, tmp_path):

@@ -31,6 +31,7 @@ def frame():
 SAVED = {
     "as shipped.csv.gz": lambda path, b: np.savetxt(path, np.c_[b.data, b.target], "%d", ","),
     "savetxt.txt": lambda path, b: np.savetxt(path, np.c_[b.data, b.target]),
+    "headed.txt": lambda path, b: np.savetxt(path, frame(), "%d", header=" ".join(frame().columns)),
     "label first.csv": lambda path, b: np.savetxt(path, np.c_[b.target, b.data], "%d", ";"),
     "0 to 1.csv": lambda path, b: np.savetxt(path, np.c_[b.data / 16, b.target], "%g", ","),
     "-1 to 1.csv": lambda path, b: np.savetxt(path, np.c_[b.data / 8 - 1, b.target], "%g", ","),
@@ -52,6 +53,14 @@ def test_scikit_learns_digits_are_the_same_however_they_were_saved(name, bunch, 
     assert np.array_equal(loaded.labels, bunch.target)
     # A grey that rounds the other way may move a centre of mass to the next pixel.
     assert (np.abs(loaded.glyphs.astype(int) - small.glyphs).max((1, 2)) <= 8).mean() > 0.95
+
+
+@pytest.mark.parametrize("name", ["as shipped.csv.gz", "savetxt.txt", "frame.csv", "X and y.npz"])
+def test_whole_numbers_give_the_very_same_glyphs_so_a_copy_is_known_as_training_data(
+    name, bunch, small, tmp_path
+):
+    SAVED[name](tmp_path / name, bunch)
+    assert np.array_equal(load_digits(str(tmp_path / name), "test").glyphs, small.glyphs)
 
 
 @pytest.mark.parametrize("first", [True, False])

@@ -8,10 +8,11 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
+from model.data.mnist import EASIER
 from model.errors import InputError
-from model.glyphs.digits import Digits, Origin, held_back
+from model.glyphs.digits import Digits, Origin, held_back, one_in_ten
 from model.lab import curves, disturbances
-from model.lab.curves import COMPONENTS, DIGITS, QUANTITIES, K, trace
+from model.lab.curves import COMPONENTS, DIGITS, QUANTITIES, K, summary, trace
 from model.lab.evaluate import evaluate
 from model.presets import CLASSIC, DIRECTIONS, Settings
 from model.recognizer import Recognizer
@@ -32,7 +33,7 @@ def errors_of_scikit_learn(training, asked, components=20, k=3):
 
 
 def split(digits):
-    return digits[~held_back(digits)], digits[held_back(digits)]
+    return digits[~one_in_ten(digits)], digits[one_in_ten(digits)]
 
 
 def test_error_against_k_is_that_of_scikit_learn_and_shows_overfitting(space):
@@ -40,7 +41,7 @@ def test_error_against_k_is_that_of_scikit_learn_and_shows_overfitting(space):
     unseen, own = trace(K, space, SETTINGS, None)
     for k in 1, 2, 7, 30:
         assert unseen.errors[K.values.index(k)] == errors_of_scikit_learn(training, held, k=k)
-        assert own.errors[K.values.index(k)] == errors_of_scikit_learn(training, training[7::9], k=k)
+        assert own.errors[K.values.index(k)] == errors_of_scikit_learn(training, training, k=k)
     assert own.errors[0] == 0 < unseen.errors[0]
 
 
@@ -49,15 +50,40 @@ def test_error_against_components_is_that_of_scikit_learn(space):
     assert curve.errors == [errors_of_scikit_learn(*split(space.digits), count) for count in curve.values]
 
 
-def test_error_against_training_digits_fits_pca_anew_on_each_sample(space):
-    training, held = split(space.digits)
-    order = np.random.default_rng(0).permutation(900)
-    (curve,) = trace(DIGITS, space, SETTINGS, None)
-    assert curve.values == [10, 30, 100, 300, 900]
-    assert curve.errors[1:] == [errors_of_scikit_learn(training[order[:n]], held) for n in curve.values[1:]]
+def test_error_against_training_digits_fits_pca_anew_on_each_sample(space, mnist_test):
+    order, test = np.random.default_rng(0).permutation(1000), mnist_test[:200]
+    (curve,) = trace(DIGITS, space, SETTINGS, test + space.digits[:50])
+    assert (curve.values, curve.count) == ([10, 30, 100, 300, 1000], 200)
+    assert curve.errors[1:] == [
+        errors_of_scikit_learn(space.digits[order[:n]], test) for n in curve.values[1:]
+    ]
 
 
-@pytest.mark.parametrize("quantity", [K, COMPONENTS, DIGITS], ids=str)
+def test_held_out_digits_are_of_both_halves_of_mnist_unless_the_curve_says_that_they_are_easier(
+    space, mnist_train
+):
+    assert (np.flatnonzero(one_in_ten(mnist_train)) % 2).mean() == pytest.approx(0.5, abs=0.02)
+    assert EASIER not in summary(trace(K, space, SETTINGS, None), None, "")
+    beside, held = trace(K, space, SETTINGS, None, beside_network=True), held_back(space.digits)
+    assert beside[0].errors[0] == errors_of_scikit_learn(space.digits[~held], space.digits[held], k=1)
+    assert EASIER in summary(beside, None, "")
+
+
+@pytest.mark.parametrize("beside_network", [False, True])
+def test_a_file_that_runs_from_0_to_9_in_turn_is_held_out_evenly(beside_network, mnist_train):
+    rows = np.column_stack([np.flatnonzero(mnist_train.labels == label)[:50] for label in range(10)]).ravel()
+    digits = Digits.of(mnist_train.glyphs[rows], mnist_train.labels[rows], Origin.FILE)
+    assert np.bincount(digits.labels[held_back(digits)]).tolist() == [5] * 10
+    held, _ = trace(K, train(CLASSIC, digits), SETTINGS, None, beside_network=beside_network)
+    assert held.error_rates[0] < 0.3 and not held.easier
+
+
+def test_a_held_out_digit_with_a_copy_in_training_is_not_scored(mnist_train):
+    with pytest.raises(InputError, match="in the training data"):
+        trace(K, train(CLASSIC, mnist_train[np.arange(200).repeat(2)]), SETTINGS, None)
+
+
+@pytest.mark.parametrize("quantity", [K, COMPONENTS], ids=str)
 def test_random_labels_score_as_chance_so_nothing_leaks(quantity, mnist_train):
     digits = Digits.of(mnist_train.glyphs[:1000], np.random.default_rng(0).integers(0, 10, 1000), Origin.FILE)
     held, *_ = trace(quantity, train(DIRECTIONS, digits), Settings.of(DIRECTIONS), None)
@@ -65,12 +91,12 @@ def test_random_labels_score_as_chance_so_nothing_leaks(quantity, mnist_train):
 
 
 def test_under_learned_only_digits_that_the_network_never_saw_are_held_out(recognizer, monkeypatch):
-    read, asked = curves._read, []
+    read, asked, space = curves._read, [], recognizer.space
     monkeypatch.setattr(curves, "SCORED", 50)
-    monkeypatch.setattr(curves, "_read", lambda *a: asked.append(a[2].digits) or read(*a))
-    trace(K, recognizer.space, recognizer.settings, None)
-    unseen = {glyph.tobytes() for glyph in recognizer.space.digits[recognizer.space.testable].glyphs}
-    assert sum(glyph.tobytes() in unseen for glyph in asked[0].glyphs) == 50
+    monkeypatch.setattr(curves, "_read", lambda *a: asked.append(a[2]) or read(*a))
+    assert trace(K, space, recognizer.settings, None)[0].easier
+    unseen = {row.tobytes() for row in space.features[space.testable]}
+    assert sum(row.tobytes() in unseen for row in asked[0]) == 50
 
 
 @pytest.mark.parametrize("name", ["shift", "turn", "thickness", "noise"])
@@ -118,3 +144,5 @@ def test_the_command_gives_the_curves_as_a_table_json_and_csv(eigendigit, small_
         assert list(csv.DictReader(file)) == [{key: str(cell) for key, cell in p.items()} for p in points]
     assert printed.splitlines()[-1].split() == ["30", *(f"{curve.error_rates[-1]:.2%}" for curve in expected)]
     assert "200 digits of" in eigendigit("curves", "turn", "--train", small_data).stdout
+    printed = eigendigit("curves", "digits", "--train", small_data, "--hold-out", "25%").stdout
+    assert "100 digits of 25% of" in printed and printed.splitlines()[-1].split()[0] == "300"
