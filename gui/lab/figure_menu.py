@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -61,7 +62,7 @@ class FigureMenu(QMenu):
         if not self._is_current(chart):
             return
         # Before the dialog, during which the page may change.
-        figure, name = SlideFigure(chart), "-".join(filter(str.isalnum, chart.title.lower().split()))
+        figure, name = SlideFigure(chart), "-".join(re.findall(r"\w+", chart.title.lower()))
         if not (path := ask_where_to_save(self._parent, "Save Figure", f"{name}.{kind}", f"*.{kind}")):
             return
 

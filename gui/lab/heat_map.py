@@ -88,6 +88,7 @@ class HeatMap(Plot):
                     write(painter, cell, self._text(row, column), _legible_on(colour))
         if self.starred:
             corner = frame(*self.starred).topLeft()
+            outline(painter, frame(*self.starred), look.warning, 3)
             painter.setFont(font(10))
             ink = _legible_on(image.pixelColor(*self.starred[::-1]))
             write(painter, around(corner + QPointF(5, 5), 5), "★", ink)

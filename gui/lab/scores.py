@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gui.theme import font
@@ -165,8 +165,15 @@ def _percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.2%}"
 
 
+class _Table(QTableView):
+    def minimumSizeHint(self) -> QSize:
+        """Room for a digit's row, at any size of text."""
+        width = self.fontMetrics().horizontalAdvance(" ".join(_BY_DIGIT)) + 100
+        return QSize(width, super().minimumSizeHint().height())
+
+
 def _view(rows: _Rows) -> QTableView:
-    table = QTableView(showGrid=False, wordWrap=False)
+    table = _Table(showGrid=False, wordWrap=False)
     table.setAlternatingRowColors(True)
     table.setTabKeyNavigation(False)
     table.setModel(rows)
@@ -175,7 +182,6 @@ def _view(rows: _Rows) -> QTableView:
     table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
     table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-    table.setMinimumWidth(270)
     table.verticalHeader().hide()
     widths = table.horizontalHeader()
     widths.setHighlightSections(False)

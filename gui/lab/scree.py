@@ -28,7 +28,9 @@ class Scree(Plot):
         self.box.setMouseEnabled(y=False)
         self.box.setYRange(-3, 104)
         self.cut = pg.InfiniteLine(1, movable=True, label="", labelOpts={"position": 0.3})
-        self.cut.addMarker("<|>", 0.44, 10)
+        # It is only there to be dragged, within the width of its pens.
+        for set_pen in self.cut.setPen, self.cut.setHoverPen:
+            set_pen((0, 0, 0, 0), width=3)
         self.cut.setCursor(Qt.CursorShape.SplitHCursor)
         self.cut.sigDragged.connect(lambda: self.cut_moved.emit(round(self.cut.value())))
         self.clicked.connect(
@@ -83,6 +85,8 @@ class Scree(Plot):
         # As separate segments: Qt is slow to stroke one long, wide, smooth line.
         points = [place.map(QPointF(x, y)) for x, y in enumerate(totals[: int(right) + 2].tolist())]
         painter.drawLines([QLineF(*ends) for ends in pairwise(points)])
+        self._draw_cut(painter, area)
+        painter.setPen(round_pen(look.warning, 2))
         painter.setBrush(QColor(look.card))
         painter.drawEllipse(place.map(QPointF(self._count, totals[self._count])), 4, 4)
         painter.setFont(font(12, bold=True))
@@ -91,9 +95,17 @@ class Scree(Plot):
                 painter, QRectF(area.right() - 6, place.map(QPointF(0, level)).y(), 0, 0), name, colour, RIGHT
             )
 
+    def _draw_cut(self, painter: QPainter, area: QRectF) -> None:
+        """Not by pyqtgraph, whose pens keep their width under scaling in a way that many SVG viewers lack."""
+        look, grip = colours(), self.pixel(self._count, (sum(BARS) + LINE[0]) / 2)
+        colour = look.accent if self.cut.mouseHovering and not self.portraying else look.text
+        painter.setPen(round_pen(colour, 2))
+        painter.drawLine(QLineF(grip.x(), area.top(), grip.x(), area.bottom()))
+        if not self.portraying:
+            painter.setBrush(QColor(colour))
+            painter.drawPolygon([grip + QPointF(*by) for by in ((-6, 0), (0, 4), (6, 0), (0, -4))])
+
     def _restyle(self) -> None:
         super()._restyle()
-        self.cut.setPen(colours().text, width=2)
-        self.cut.setHoverPen(colours().accent, width=3)
         self.cut.label.setColor(colours().text)
         self.cut.label.setFont(font(12))

@@ -51,6 +51,12 @@ def test_every_chart_is_saved_and_copied_alike_with_its_caption_at_any_size_of_w
             entries(menu, text)[number].trigger()
             settle(window)
         (png,), (svg,) = tmp_path.glob("*.png"), tmp_path.glob("*.svg")
+        assert png.stem == svg.stem and len(png.stem) > 11
+        # Many viewers ignore it, and paint such a line far too thick.
+        assert not any(
+            group.get("stroke-opacity") != "0" and float(group.get("stroke-width", 1)) > 1
+            for group in ElementTree.parse(svg).iterfind(".//*[@vector-effect='non-scaling-stroke']/..")
+        )
         with Image.open(png) as saved:
             picture = saved.convert("RGB")
         assert picture.size == (2560, 1440)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import ImageQt
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QFileDialog
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -14,6 +14,7 @@ from gui.lab.data_menu import TAUGHT, DataMenu
 from gui.lab.plot import around
 from gui.lab.submission import SubmissionDialog
 from gui.session import DataSet
+from gui.theme import use_large_text
 from model.glyphs.digits import NO_DIGIT, Digits, Origin
 from model.lab.curves import QUANTITIES, trace
 from model.lab.evaluate import evaluate
@@ -311,6 +312,10 @@ def test_curves_overlay_presets_and_a_click_chooses_k_without_measuring_again(wi
         finish(qtbot, page)
         expected = trace(quantity, session.space, session.settings, session.test_data.digits)
         assert [line.errors for line in page.lines.lines] == [c.error_rates.tolist() for c in expected]
+    assert not page.hint.isVisible()
+    session.set_test_data(None)
+    finish(qtbot, page)
+    assert page.hint.isVisible()
     page.presets[DIRECTIONS].click()
     assert not page.has_result
 
@@ -391,3 +396,20 @@ def test_without_its_library_the_map_says_that_tsne_is_left_out(open_page, monke
     page.method.setCurrentText("t-SNE")
     assert not page.has_result
     assert "t-SNE is not part of this copy" in page.notice.text()
+
+
+def test_an_empty_box_shows_in_the_dark_and_large_text_cuts_no_score_off(window, open_page):
+    try:
+        window.session.set_theme("dark")
+        use_large_text(True)
+        window.resize(1024, 640)
+        box = open_page("Map").regions
+        picture = window.grab(QRect(box.mapTo(window, QPoint()), QSize(14, box.height())))
+        assert np.ptp(ImageQt.fromqpixmap(picture).convert("L")) > 60
+        table = open_page("Evaluate").scores.table
+        header = table.horizontalHeader()
+        assert header.length() <= table.viewport().width()
+        assert header.sectionSize(0) >= table.fontMetrics().horizontalAdvance("Digit")
+    finally:
+        use_large_text(False)
+        window.session.set_theme("light")
