@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from importlib.util import find_spec
 
 import pytest
 
@@ -14,6 +15,18 @@ from model.storage.files import ROOT
 from model.training import train
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "needs(module): skipped on systems that this optional part has no wheels for"
+    )
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for mark in item.iter_markers("needs"):
+            item.add_marker(pytest.mark.skipif(not find_spec(*mark.args), reason=f"needs {mark.args[0]}"))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from model.keras_process import has_keras, run_keras
+from model.keras_process import run_keras
 from model.progress import silent
 
 
-@pytest.mark.skipif(not has_keras(), reason="needs Keras")
+@pytest.mark.needs("keras")
 def test_the_users_settings_for_keras_do_not_reach_our_models(mnist_test, tmp_path, monkeypatch):
     settings = {"image_data_format": "channels_first", "floatx": "float16", "backend": "torch"}
     (tmp_path / "keras.json").write_text(json.dumps(settings))

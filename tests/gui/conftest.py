@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -61,6 +63,7 @@ def answer(window):
 def picture(tmp_path, mnist_test):
     """A PNG of "721", MNIST's first three test digits, in dark ink."""
     sheet = np.pad(np.hstack(mnist_test.glyphs[:3]), 20)
-    path = tmp_path / "<b>number.png"
+    # A name that looks like markup, as far as the system allows.
+    path = tmp_path / ("&amp;number.png" if sys.platform == "win32" else "<b>number.png")
     Image.fromarray(255 - sheet).resize((620, 340), Image.Resampling.BICUBIC).save(path)
     return path

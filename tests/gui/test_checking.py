@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import sys
 import threading
 from dataclasses import replace
 
@@ -319,14 +320,16 @@ def test_a_missed_number_is_added_by_mouse_or_by_keys(window, check, press):
 
 def test_bad_files_are_pages_that_say_so_and_the_rest_are_read(window, files, export):
     files[1].write_bytes(b"junk")
-    (pdf := files[0].with_name("<i>0.pdf")).write_bytes(b"%PDF-1.4 junk")
+    (pdf := files[0].with_name("&amp;0.pdf" if sys.platform == "win32" else "<i>0.pdf")).write_bytes(
+        b"%PDF-1.4 junk"
+    )
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in (pdf, *files)])
     window.draw.files.take(data)
     settle(window)
     check = window.check
     assert ["can’t be read" in check.page_list.itemText(n) for n in range(4)] == [True, False, True, False]
-    assert check.problem.isVisible() and "<i>0.pdf" in check.problem.text()
+    assert check.problem.isVisible() and pdf.name in check.problem.text()
     assert check.result.left.text() == "4 left"
     assert "56" in export().read_text()
     assert "left out: 2 pages" in window.notice.text.text()

@@ -54,7 +54,7 @@ def test_a_dropped_picture_is_read_and_undo_brings_the_drawing_back(window, page
     QApplication.sendEvent(page.canvas, QDropEvent(QPointF(9, 9), *how))
     assert answer() == "721"
     assert window.check.view.isVisible()
-    assert window.check.page_list.currentText().startswith("<b>number.png")
+    assert window.check.page_list.currentText().startswith(picture.name)
     page.undo()
     assert answer() == "3"
     assert page.canvas.isVisible()

@@ -18,6 +18,7 @@ def without_keras(monkeypatch):
     monkeypatch.setitem(sys.modules, "keras", None)
 
 
+@pytest.mark.needs("keras")
 def test_keras_models_learn_until_they_stop_improving_or_are_marked_and_are_then_cached(
     mnist_train, mnist_test, monkeypatch
 ):

@@ -12,6 +12,8 @@ from model.errors import InputError
 from model.progress import Cancelled
 from model.storage.files import ROOT
 
+pytestmark = pytest.mark.needs("keras")
+
 
 @pytest.fixture(autouse=True)
 def offline(monkeypatch, tmp_path):

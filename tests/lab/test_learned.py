@@ -14,6 +14,7 @@ from scripts.hand import settle, wait_until
 WITHOUT_KERAS = "import sys; sys.modules['keras'] = None"
 
 
+@pytest.mark.needs("keras")
 def test_the_window_trains_with_progress_and_cancel_and_the_command_finds_the_network_in_the_cache(
     qtbot, monkeypatch, eigendigit, child_runs, mnist_train, mnist_test, tmp_path
 ):

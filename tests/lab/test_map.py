@@ -66,6 +66,7 @@ def test_dots_are_painted_where_their_points_are_and_nowhere_else():
     assert np.abs(np.argwhere(picture == 2) - [0, 99]).max() <= 3
 
 
+@pytest.mark.needs("openTSNE")
 def test_tsne_keeps_neighbours_together_places_new_digits_among_theirs_and_is_cached(space, mnist_test):
     shares = []
     plane = DigitMap.by_tsne(space, 30, 400, lambda done, stage: shares.append(done))
@@ -84,6 +85,7 @@ def test_tsne_keeps_neighbours_together_places_new_digits_among_theirs_and_is_ca
     assert "openTSNE" not in sys.modules
 
 
+@pytest.mark.needs("openTSNE")
 def test_tsne_stops_when_it_is_cancelled(space):
     shares = []
 
@@ -100,10 +102,12 @@ def test_tsne_stops_when_it_is_cancelled(space):
 @pytest.mark.parametrize(
     ("rows", "components"), [([0, 1, 2, 3], 5), ([0] * 120 + [1, 2, 3], 5), (range(50), 1)]
 )
+@pytest.mark.needs("openTSNE")
 def test_tsne_copes_with_few_digits_copies_and_one_component(mnist_train, rows, components):
     assert np.isfinite(DigitMap.by_tsne(train(CLASSIC, mnist_train[np.array(rows)]), components).points).all()
 
 
+@pytest.mark.needs("openTSNE")
 def test_tsne_of_one_digit_says_why_not(mnist_train):
     with pytest.raises(InputError, match="4 different digits"):
         DigitMap.by_tsne(train(CLASSIC, mnist_train[np.zeros(9, int)]), 5)

@@ -377,6 +377,7 @@ def test_misread_and_taught_digits_are_highlighted_and_open(window, open_page, q
     assert np.array_equal(open_page("Map").cloud.highlight.digits.glyphs, mnist_test.glyphs[:5])
 
 
+@pytest.mark.needs("openTSNE")
 def test_tsne_marks_the_drawing_and_can_be_cancelled(window, open_page, qtbot):
     write(window.draw.canvas, "0")
     page = open_page("Map")

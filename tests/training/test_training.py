@@ -24,6 +24,7 @@ def python(*arguments):
     ("name", "shape", "output"),
     [("features", (28, 28), (128,)), ("finder", (32, 48), (finder.CHANNELS, 8, 12))],
 )
+@pytest.mark.needs("keras")
 def test_a_run_that_is_stopped_and_resumed_makes_the_same_network(tmp_path, name, shape, output):
     script = f"""
 import sys
@@ -58,6 +59,7 @@ except Stopped:
     np.testing.assert_allclose(resumed, whole, atol=1e-4)
 
 
+@pytest.mark.needs("keras")
 def test_the_onnx_files_say_what_keras_does():
     script = """
 import training, numpy as np
