@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import numpy as np
+import pytest
 
 from gui.session import DataSet
 from gui.tasks import stop_tasks
