@@ -13,5 +13,7 @@ def test_the_users_settings_for_keras_do_not_reach_our_models(mnist_test, tmp_pa
     monkeypatch.setenv("KERAS_HOME", str(tmp_path))
     monkeypatch.setenv("KERAS_MAX_STEPS_PER_EPOCH", "1")
     own, test = mnist_test[:400], mnist_test[400:500]
-    result = run_keras("convnet", silent, glyphs=own.glyphs, labels=own.labels, test=test.glyphs, epochs=2)
+    data = {"glyphs": own.glyphs, "labels": own.labels, "test": test.glyphs}
+    data |= {"validation_glyphs": own.glyphs[:50], "validation_labels": own.labels[:50]}
+    result = run_keras("convnet", silent, epochs=2, **data)
     assert (result["labels"] == test.labels).mean() > 0.7

@@ -30,6 +30,8 @@ SHORT_TEST = [
     "tests/cli/test_any_system.py::test_names_with_brackets_are_taken_as_they_are",
     "tests/gui/test_memory.py::test_no_qt_object_is_left_for_a_collection_on_a_workers_thread",
     "tests/data/test_keras_settings.py",
+    "tests/documents/test_command.py::test_every_page_in_a_folder_is_read_whatever_fails_around_it",
+    "tests/documents/test_workbook.py::test_plain_numbers_are_numbers_and_show_as_written",
 ]
 
 
@@ -76,7 +78,7 @@ def test_it_works_with_the_lowest_declared_versions(tmp_path):
     for step in (
         ("venv", "--python", sys.executable, tmp_path),
         (*install, "--resolution", "lowest-direct", "--requirements", "pyproject.toml"),
-        (*install, "pytest", "pytest-qt"),
+        (*install, "openpyxl", "pytest", "pytest-qt"),
     ):
         done = uv(*step)
         assert done.returncode == 0, done.stderr

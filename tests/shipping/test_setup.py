@@ -14,7 +14,8 @@ pytestmark = pytest.mark.packaged
 
 PROJECT = """
 build-system = {requires = ["hatchling"], build-backend = "hatchling.build"}
-project = {name = "toy", version = "1"}
+# Tools that can't be installed must not stop a plain start.
+project = {name = "toy", version = "1", optional-dependencies = {dev = ["pip<0"]}}
 tool.hatch.build.only-include = ["main.py"]
 """
 
@@ -50,6 +51,15 @@ def test_set_up_happens_once_and_again_when_the_project_changes_or_moves(checkou
     (checkout / "pyproject.toml").write_text(PROJECT.replace('"1"', '"2"'))
     assert had_to_set_up(checkout)
     assert had_to_set_up(checkout.rename(checkout.with_name("moved")))
+
+
+def test_a_set_up_that_fails_on_too_new_a_python_names_the_one_to_use(checkout):
+    (checkout / "pyproject.toml").write_text("nothing that installs")
+    with (checkout / "scripts" / "environment.py").open("a") as file:
+        file.write("newest_python = lambda *_: (3, 9)")
+    process = start(checkout)
+    assert "install Python 3.9" in process.communicate()[1]
+    assert process.returncode == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
