@@ -34,7 +34,7 @@ def add_menus(
         box.finished.connect(box.deleteLater)
         box.open()
 
-    file = menu("&File", do.open, do.open_folder, do.save, do.export, do.random, None)
+    file = menu("&File", do.open, do.open_folder, do.save, do.export_pages, do.random, None)
     menu("&Edit", do.undo, do.redo, None, do.copy, do.paste, None, do.pen, do.eraser, do.clear)
     model = menu(
         "&Model",

@@ -120,7 +120,7 @@ class CheckPane(QWidget):
             do.all_right: partial(checker.turn, 90, everywhere=True),
             do.drawing: self._draw.history.back_to_drawing,
             shared.copy: lambda: self.exporter.copy(checker.page, self.table.selected),
-            shared.export: lambda: self.exporter.ask_to_export(self._stack),
+            shared.export_pages: lambda: self.exporter.ask_to_export(self._stack),
             shared.zoom_in: partial(view.zoom_by, ZOOM_STEP),
             shared.zoom_out: partial(view.zoom_by, 1 / ZOOM_STEP),
             shared.fit: view.fit,
@@ -239,7 +239,9 @@ class CheckPane(QWidget):
 
     def _lay_out(self) -> None:
         do, shared = self.commands, self._draw.commands
-        export = button("Export", shared.export.trigger, "primary", "Save all pages as a workbook or as CSV")
+        export = button(
+            "Export", shared.export_pages.trigger, "primary", "Save all pages as a workbook or as CSV"
+        )
         top = row(
             Toolbar(do.drawing, shared.undo, shared.redo, do.previous_page, wordless=True),
             self.page_list,

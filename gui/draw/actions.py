@@ -18,7 +18,7 @@ class DrawActions:
         self.open = add("&Open…", Key.Open, tip="Open pictures, PDFs or a saved drawing")
         self.open_folder = add("Open &Folder…", "Ctrl+Shift+O")
         self.save = add("&Save Drawing…", Key.Save)
-        self.export = add("Export &Pages…", "Ctrl+E", Key.Save)
+        self.export_pages = add("Export &Pages…", "Ctrl+E", Key.Save)
         self.pages = add("Back to pages", "Ctrl+P")
         self.random = add("&Random Test Digit", "Ctrl+R", tip="Read a digit from the test data")
         self.undo = add("&Undo", Key.Undo)
@@ -55,7 +55,7 @@ class DrawActions:
             self.save: isinstance(content, tuple) and bool(content),
             **dict.fromkeys((self.clear, self.copy), True),
             **dict.fromkeys((self.pen, self.eraser), not checking),
-            **dict.fromkeys((self.export, self.zoom_in, self.zoom_out, self.fit), checking),
+            **dict.fromkeys((self.export_pages, self.zoom_in, self.zoom_out, self.fit), checking),
             **dict.fromkeys(self.teach, keys_teach and not isinstance(content, Sample)),
         }
         for each, enabled in able.items():

@@ -95,7 +95,7 @@ def press(window):
 def export(window, tmp_path, monkeypatch):
     def export(name="out.csv"):
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / name), ""))
-        window.draw.commands.export.trigger()
+        window.draw.commands.export_pages.trigger()
         settle(window)
         return tmp_path / name
 
