@@ -15,6 +15,9 @@ from model.storage.files import ROOT
 from model.training import train
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":
+    # Offscreen, Qt finds no fonts there by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.environ["WINDIR"] + "/Fonts")
 
 
 def pytest_configure(config):

@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
@@ -45,12 +45,13 @@ def test_an_indented_drawing_is_offered_and_opens(launch, mnist_train, tmp_path,
     assert f"*{suffix}" in STROKE_FILES.split()
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Older Qt has only the deprecated form.
 def test_a_dropped_picture_is_read_and_undo_brings_the_drawing_back(window, page, answer, picture):
     write(page.canvas, "3")
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(picture)])
     how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(page.canvas, QDragEnterEvent(QPointF(9, 9), *how))
+    QApplication.sendEvent(page.canvas, QDragEnterEvent(QPoint(9, 9), *how))
     QApplication.sendEvent(page.canvas, QDropEvent(QPointF(9, 9), *how))
     assert answer() == "721"
     assert window.check.view.isVisible()

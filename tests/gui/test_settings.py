@@ -5,7 +5,7 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QComboBox, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QMessageBox
 
 from gui.preferences import Preferences
 from gui.session import DataSet
@@ -154,7 +154,7 @@ def test_a_change_of_theme_reaches_every_page_and_menu_as_a_new_launch_would(lau
             window.setFocus()
             pause(50)
             pictures.append(window.grab().toImage())
-        return [*pictures, window.menuBar().actions()[0].menu().grab().toImage()]
+        return [*pictures, window.menuBar().findChild(QMenu).grab().toImage()]
 
     window = launch(mnist_train[:300])
     light = looks(window)

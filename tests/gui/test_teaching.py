@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 from gui.draw.guided_round import DIGITS
 from gui.session import DataSet
@@ -235,7 +235,7 @@ def test_the_gallerys_keys_are_its_own_and_leave_the_drawing_alone(window, page)
     drawing = page.history.current
     gallery = open_gallery(window)
     # On macOS, any key that the menus hold never reaches the gallery.
-    in_menus = [each for menu in window.menuBar().actions() for each in menu.menu().actions()]
+    in_menus = [each for menu in window.menuBar().findChildren(QMenu) for each in menu.actions()]
     held = {key.toString() for each in in_menus for key in each.shortcuts()}
     assert not held & {key.toString() for each in gallery.actions() for key in each.shortcuts()}
     for _ in range(2):
