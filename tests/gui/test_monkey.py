@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from gui.draw.content import Sample
 from gui.lab.pages import PAGES
@@ -110,8 +110,9 @@ def assert_nothing_stale(window):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_random_use_never_crashes_hangs_or_leaves_a_stale_answer(
-    launch, picture, mnist_train, mnist_test, caplog, seed
+    launch, picture, mnist_train, mnist_test, caplog, monkeypatch, tmp_path, seed
 ):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "saved.csv"), ""))
     chance, window = random.Random(seed), launch(mnist_train[:400])
     window.session.set_test_data(DataSet("test.csv", mnist_test[:100]))
     moves = moves_for(window, chance, picture, mnist_train, mnist_test)
