@@ -62,6 +62,8 @@ class Reader(QObject):
         provisional = self._moving.isActive()
         self._moving.stop()
         if provisional and content is self.content:
+            # The eraser is lifted on the strokes of its last move, which the finder has not yet seen whole.
+            self._read = ()
             self._start()
         self._take(content)
 
