@@ -79,5 +79,6 @@ been missed.</p>
 <tr><td><b>Left, Right</b>&nbsp;&nbsp;</td><td>Choose a mark (or click its label)</td></tr>
 <tr><td><b>P, E</b></td><td>Pen, eraser (or erase with the right button)</td></tr>
 <tr><td><b>Delete</b></td><td>Clear the canvas</td></tr>
+<tr><td><b>F3</b></td><td>Among pages, go to the next doubtful number. Type to correct it</td></tr>
 </table>
 """

@@ -37,7 +37,7 @@ class FigureMenu(QMenu):
     """Lists the charts that there are when it opens."""
 
     def __init__(self, parent: QWidget, session: Session, charts: Callable[[], Sequence[Chart]]) -> None:
-        super().__init__("&Figure", parent)
+        super().__init__("Fi&gure", parent)
         self._parent, self._session, self._charts = parent, session, charts
         self.task = Queue(self)
         self.task.failed.connect(session.warn)
