@@ -53,7 +53,7 @@ class Bars(Plot):
 class NamedBars(Bars):
     """With each row's model to its left."""
 
-    margins = NAMES, 8, 14, 0
+    margins = NAMES, 8, 14, 3
     models: Sequence[Score] = ()
 
     def draw_around(self, painter: QPainter, area: QRectF) -> None:

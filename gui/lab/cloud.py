@@ -33,7 +33,7 @@ class Cloud(Plot):
     """The glyph that was clicked, and its label."""
     dots_changed = Signal()
 
-    margins = 2, 8, 34, 0
+    margins = 2, 8, 34, 3
 
     def __init__(self) -> None:
         super().__init__("Map of the training digits", left=" ", bottom=" ")

@@ -32,7 +32,7 @@ class Lines(Plot):
     chosen = Signal(int)
     """The x of the points nearest to a click."""
 
-    margins = 2, 38, 34, 0
+    margins = 2, 38, 34, 3
 
     def __init__(self, name: str, left: str, bottom: str) -> None:
         super().__init__(name, left=left, bottom=bottom)

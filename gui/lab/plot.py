@@ -21,7 +21,7 @@ class Plot(pg.GraphicsView):
     """The point under the mouse, in the data's units, or None."""
     clicked = Signal(QPointF)
 
-    margins = 2, 8, 14, 0
+    margins = 2, 8, 14, 3
     """Left, top, right and bottom, around the axes, at the usual size of text."""
     _look: Colours | None = None
 

@@ -50,7 +50,7 @@ class TunePage(Page):
             left="Neighbours (k)",
             bottom="Components",
         )
-        self.heat_map.margins = 2, 8, 84, 0
+        self.heat_map.margins = 2, 8, 84, 3
         self.apply_best = button("Apply best", lambda: self._apply(self.heat_map.starred), "primary")
         self.apply_chosen = button("Apply chosen", lambda: self._apply(self.heat_map.cell))
         self.verdict = OneLine("title")
