@@ -21,6 +21,9 @@ WORD_LENGTH = 3
 BARE = 2
 # A point is so small that some sizes of the picture can't show it.
 PRESENT_POINT = 0.2
+# Nor can they part a 1 from its neighbour.
+# A digit of less than the second's width, in heights, needs only the first.
+PRESENT_THIN, THIN = 0.2, 0.36
 # So many dots away from the writing are the paper's own.
 STRAY_DOTS = 2
 # Down to this, one that is not read makes what stands near it doubtful.
@@ -99,9 +102,11 @@ def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[
     frames = np.bincount(one[content], minlength=len(finds)) > BARE
     if frames.any():
         return characters_of(seen[~frames], letter_odds)
+    widths, heights = finds.extents.T / finds.size
+    thin = (kinds == KINDS.index(DIGIT)) & (widths < THIN) & (heights > 0.75)
     # On a bare page, one stroke is a 1 rather than a stray.
     if len(finds) <= BARE and not read.any():
-        read[:1] = kinds[:1] == KINDS.index(DIGIT)
+        read[:1] = (thin & (finds.presence > PRESENT_THIN))[:1]
     fellows = level & (np.abs(np.log(finds.size[one] / finds.size[other])) < np.log(SAME_SIZE))
     # Letters that stand in a row vouch for each other.
     seen_alone = finds.presence >= PRESENT_ALONE
@@ -111,6 +116,7 @@ def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[
     points = np.isin(kinds, [KINDS.index(point) for point in POINTS])
     strays = np.sort(np.delete(finds.presence * points, other[company]))[-STRAY_DOTS:]
     least = np.where(points, max(PRESENT_POINT, 2 * strays[0] if len(strays) == STRAY_DOTS else 0), PRESENT)
+    least[thin & (finds.views > 0)] = PRESENT_THIN
     read[other[company]] |= (finds.presence >= least)[other[company]]
     # The dots and dashes within a sign are no signs of their own.
     parts = covered & read[one] & np.isin(kinds[one], _OF_PARTS) & np.isin(kinds[other], _PARTS)

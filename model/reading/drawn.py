@@ -21,7 +21,7 @@ MOST_PIXELS = 17_000_000
 LETTER_ODDS = 0.1
 # A drawing may be one letter if it is no wider than this, in its heights, and has no blank of this width.
 WIDEST_LETTER, LETTER_BLANK = 3.2, 0.12
-# One stroke that is no wider than this, in its heights, is one mark. That spares the finder most pen moves.
+# One stroke that is no wider than this, in its heights, is one mark. That spares the finder a look.
 NARROW = 1.1
 
 

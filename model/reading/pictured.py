@@ -13,14 +13,14 @@ from model.glyphs.frame import SIDE
 from model.glyphs.pictures import opaque
 from model.progress import Progress, silent
 from model.reading.agreement import View
-from model.reading.characters import PRESENT_ALONE, Character, Corners, characters_of
+from model.reading.characters import PRESENT, PRESENT_ALONE, Character, Corners, characters_of
 from model.reading.finder import Finds
 from model.reading.kinds import DIGIT, KINDS, POINTS
 from model.reading.page import Page
 from model.reading.pyramid import find
 from model.reading.reading import Box
 from model.reading.tables.ruled import Ruled, grids_of
-from model.reading.tables.rules import rules_of
+from model.reading.tables.rules import off_the_paper, rules_of
 
 # A picture of one digit in which the finder sees nothing holds ink if its greys differ by this much,
 # and by so many times as much as its paper's do.
@@ -115,9 +115,8 @@ class PicturedPage(Page):
         digits = [each for each in characters if each.kind == DIGIT]
         if digits and len(characters) > 1:
             size, corners = median(each.size for each in digits), np.array([each.corners for each in digits])
-            yield from grids_of(
-                *rules_of(ruling, size, corners, self._within if self._region else None), size
-            )
+            rules = rules_of(ruling, size, corners, self._within if self._region else None)
+            yield from grids_of(*off_the_paper(*rules, self._grey, size), size)
 
 
 def _paper(grey: Image.Image) -> int:
@@ -165,7 +164,7 @@ def glyph_of(picture: Image.Image) -> np.ndarray:
     grey = grey_of(picture)
     finds = find(grey, first=min(8 * SIDE / max(grey.size), 1)).finds
     finds = finds[~np.isin(finds.kinds.argmax(1), [KINDS.index(point) for point in POINTS])]
-    if (finds.presence > 0.25).any():
+    if (finds.presence > PRESENT).any():
         main = int((finds.presence**2 * finds.extents.max(1)).argmax())
         return cut_out(grey, [finds.corners[main].tolist()])[0]
     # A shape that is like no writing: all that differs from the paper.

@@ -25,6 +25,8 @@ CLOSEST_PIXELS, MOST_ENLARGED = 25_000_000, 2.01
 # So many of the finest sizes, which take most of the time, are spared for writing with this share of the
 # height.
 SPARED, FILLS = 2, 0.3
+# Around such writing, the greys may differ by this share of all the picture's.
+BARE = 0.3
 # Tiles bound the memory. Each is shown with a margin, which holds the finder's context.
 TILE, MARGIN = 640, 48
 # A closer look reaches this far around the places that asked for it.
@@ -100,8 +102,16 @@ class _Sights:
 
 def _fills(finds: Finds, grey: Image.Image, scale: float) -> bool:
     """Whether all the writing fills much of the picture, and is too large to be read at this scale."""
-    sizes = finds.size[finds.presence > PLAIN]
-    return len(sizes) > 0 and bool(sizes.min() > max(FILLS * grey.height, HEIGHTS[1] / scale))
+    plain = finds[finds.presence > PLAIN]
+    if not len(plain) or plain.size.min() < max(FILLS * grey.height, HEIGHTS[1] / scale):
+        return False
+    # Writing that is too small even to be noticed still leaves ink, around the boxes.
+    pixels = np.asarray(grey)
+    around = np.ones(pixels.shape, bool)
+    boxes = plain.corners + plain.size[:, None] * [-0.1, -0.1, 0.1, 0.1]
+    for left, top, right, bottom in boxes.clip(0).astype(int).tolist():
+        around[top:bottom, left:right] = False
+    return not around.any() or bool(np.ptp(pixels[around]) < BARE * np.ptp(pixels))
 
 
 def _size(grey: Image.Image, scale: float) -> tuple[int, int]:

@@ -158,3 +158,10 @@ def test_a_row_of_light_ink_is_read_among_rows_of_dark(recognizer, paint):
     top = (0, 0, page.width, 195)
     page.paste(ImageOps.invert(page.crop(top)), top)
     assert read_picture(recognizer, page).text == "2027\n4583\n9265"
+
+
+def test_small_writing_beside_digits_that_fill_the_picture_is_not_lost(recognizer, paint):
+    page = Image.new("L", (400, 200))
+    page.paste(paint("42", margin=10), (20, 40))
+    page.paste(paint("3857", pen=10, margin=10).reduce(9), (300, 160))
+    assert read_picture(recognizer, ImageOps.invert(page)).text.split() == ["42", "3857"]

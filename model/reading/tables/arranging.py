@@ -7,7 +7,7 @@ import numpy as np
 from model.reading.fan import Fan
 from model.reading.numbers import Run
 from model.reading.tables.aligned import aligned_tables
-from model.reading.tables.layout import Layout, level
+from model.reading.tables.layout import Layout, centre, level
 from model.reading.tables.ruled import Ruled
 from model.reading.tables.walled import layout_of
 
@@ -19,6 +19,7 @@ def arranged(
     lines: list[list[Run]], grids: Sequence[Ruled], fan: Fan
 ) -> tuple[list[Layout], list[list[Run]]]:
     """The tables, and all the lines with the tables' rows among them, in the order of reading."""
+    line_of = {run[0]: number for number, line in enumerate(lines) for run in line}
     tables = []
     for ruled in grids:
         table = layout_of(ruled, [run for line in lines for run in line])
@@ -43,7 +44,15 @@ def arranged(
             top, second_row, _ = bounds(table)
         tops[table] = top
     tables.sort(key=lambda table: (tops[table], bounds(table)[2]))
-    blocks = [(tops[table], table.lines) for table in tables] + [(level(line, fan), [line]) for line in lines]
+    blocks = [(tops[table], table.lines) for table in tables]
+    # What stands beside a row stays on its line.
+    rows = {line_of[row[0][0]]: row for _, block in blocks for row in block}
+    for line in lines:
+        if row := rows.get(line_of[line[0][0]]):
+            left = [run for run in line if centre(run).real < centre(row[0]).real]
+            row[:] = [*left, *row, *line[len(left) :]]
+        else:
+            blocks.append((level(line, fan), [line]))
     return tables, [line for _, block in sorted(blocks, key=lambda block: block[0]) for line in block]
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
+from PIL.Image import Image
 
 from model.reading.agreement import View
 from model.reading.fan import swapped
@@ -16,6 +18,8 @@ BEST_HEIGHT = 21
 ON_A_RULE = 0.3
 # A line is the paper's own if that has this chance, all along it.
 PAPERS_OWN = 0.6
+# Where this share of all lines is, a wall is so many times as dark as the usual line.
+RULED_PAPER, DARKER = 0.25, 1.6
 # A line in a digit is its stroke if it is no longer than this many times the digit.
 STROKE = 1.4
 # In cells. Of those that are long enough, only so many of the longest are kept.
@@ -26,6 +30,8 @@ SHORTEST, MOST_RULES = 3, 1000
 class Rule:
     places: np.ndarray
     """x + iy from left to right; for a rule that runs down, `swapped`."""
+    paper: float = 0
+    """The chance that it is the paper's own."""
 
     @cached_property
     def ends(self) -> tuple[complex, complex]:
@@ -64,6 +70,35 @@ def rules_of(
     )
 
 
+def off_the_paper(
+    across: list[Rule], down: list[Rule], grey: Image, size: float
+) -> tuple[list[Rule], list[Rule]]:
+    """Without the lines that the paper came with. Among those, the finder takes a drawn one for another."""
+    rules = across + down
+    lengths = np.array([len(rule.places) for rule in rules])
+    kept = np.array([rule.paper < PAPERS_OWN for rule in rules], bool)
+    if lengths[~kept].sum() > RULED_PAPER * lengths.sum():
+        pixels = np.asarray(grey)
+        darkness = np.array(
+            [_darkness(rule, pixels, size) for rule in across]
+            + [_darkness(rule, pixels.T, size) for rule in down]
+        )
+        kept = darkness > DARKER * np.quantile(darkness.repeat(lengths), 0.4)
+    return list(compress(across, kept)), list(compress(down, kept[len(across) :]))
+
+
+def _darkness(rule: Rule, pixels: np.ndarray, size: float) -> float:
+    """The share of the light that it usually takes."""
+    places = rule.places[:: len(rule.places) // 30 + 1, None] + 1j * np.linspace(-0.25, 0.25, 21) * size
+    rows, columns = (
+        each.astype(int).clip(0, side - 1)
+        for each, side in zip((places.imag, places.real), pixels.shape, strict=True)
+    )
+    cuts = pixels[rows, columns] + 1.0
+    # Against the darker of its sides, so that the paper's edge is no line.
+    return float(np.median(1 - cuts[:, 5:-5].min(1) / np.minimum(cuts[:, :5].max(1), cuts[:, -5:].max(1))))
+
+
 def _no_strokes(rules: list[Rule], corners: np.ndarray) -> list[Rule]:
     """A short straight line in a digit's box is part of the digit."""
     if not rules:
@@ -97,8 +132,8 @@ def _traced(chances: np.ndarray, paper: np.ndarray, cell: float) -> list[Rule]:
     while (heads != (heads := heads[heads])).any():
         pass
     lengths = np.bincount(heads)
-    kept = (lengths >= SHORTEST) & (np.bincount(heads, paper[y, x]) < PAPERS_OWN * lengths)
+    papers = np.bincount(heads, paper[y, x]) / np.maximum(lengths, 1)
     places = ((x + 0.5 + 1j * (exact + 0.5)) * cell)[np.argsort(heads, kind="stable")]
     stops = lengths.cumsum()
-    longest = sorted(np.flatnonzero(kept), key=lambda head: -lengths[head])[:MOST_RULES]
-    return [Rule(places[stops[head] - lengths[head] : stops[head]]) for head in longest]
+    longest = sorted(np.flatnonzero(lengths >= SHORTEST), key=lambda head: -lengths[head])[:MOST_RULES]
+    return [Rule(places[stops[head] - lengths[head] : stops[head]], papers[head]) for head in longest]
