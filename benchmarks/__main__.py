@@ -19,6 +19,7 @@ SECTIONS = [
     "tables",
     "documents",
     "kaggle",
+    "kaggle_learned",
     "search",
     "launch",
     "window",

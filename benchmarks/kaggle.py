@@ -17,7 +17,7 @@ SCIKIT_LEARN, FAISS = "pandas + scikit-learn", "numpy.loadtxt + faiss"
 LEARNED = "Eigendigit, learned"
 
 
-def main() -> None:
+def main(learned: bool = False) -> None:
     digits = load_mnist("train") + load_mnist("test")
     accuracy = {}
     with TemporaryDirectory() as folder:
@@ -41,9 +41,9 @@ def main() -> None:
             return seconds
 
         times = in_turns({name: partial(submit, name) for name in commands})
-        # It takes minutes, so it runs once.
-        commands[LEARNED] = [*predict, "learned"]
-        times[LEARNED] = submit(LEARNED)
+        if learned:
+            commands[LEARNED] = [*predict, "learned"]
+            times[LEARNED] = submit(LEARNED)
 
     print_table(
         "Kaggle job: 42,000 + 28,000 CSV rows, whole process, empty cache",

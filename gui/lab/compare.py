@@ -58,7 +58,7 @@ class ComparePage(Page):
 
     def refresh(self) -> None:
         waiting = (
-            "The Keras models train until they stop improving: on all of MNIST, for about ten minutes. "
+            "The Keras models train until they stop improving: on all of MNIST, for five to ten minutes. "
             "The results are then kept."
         )
         self.say(f"Choose Run to train and test each model.\n{waiting if has_keras() else KERAS_ABSENT}")
