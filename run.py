@@ -6,7 +6,7 @@ python3 run.py COMMAND...               run a command, such as `read photo.jpg` 
 python3 run.py test [PYTEST OPTION...]  run the tests
 python3 run.py build                    build the executable, and an archive of it, in dist/
 python3 run.py benchmark [SECTION...]   measure accuracy and speed beside the peers
-python3 run.py train WHAT [OPTION...]   remake the features, finder, confidence or doubt in resources/
+python3 run.py train WHAT [OPTION...]   remake a network or a fit in resources/: see docs/training.md
 """
 
 import os

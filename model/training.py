@@ -15,10 +15,12 @@ from model.method.pca import PCA
 from model.method.space import Space
 from model.presets import FeatureKind, Preset
 from model.progress import Progress, silent, step
-from model.storage.cache import Arrays, cached
+from model.storage.cache import Arrays, cached, digest
 from model.storage.files import RESOURCES
 
 SHIPPED_NETWORK = RESOURCES / "features.onnx"
+# Its features of MNIST's training digits. They cost 10 MB, and spare a first launch 1.3 s of processor time.
+MEASURED = RESOURCES / "mnist_features.npz"
 
 
 def train(preset: Preset, own: Digits | None = None, progress: Progress = silent) -> Space:
@@ -89,6 +91,13 @@ def _drawn() -> np.ndarray:
     return generate(300).glyphs
 
 
+def _measure(real: Digits, extract: features.Extractor, progress: Progress) -> np.ndarray:
+    with np.load(MEASURED) as stored:
+        if stored["network"] == digest([extract.network]):
+            return stored["features"]
+    return extract(real.glyphs, progress)
+
+
 def _built_in(preset: Preset, extract: features.Extractor, progress: Progress) -> tuple[Digits, np.ndarray]:
     """The preset's digits and their features."""
 
@@ -96,11 +105,11 @@ def _built_in(preset: Preset, extract: features.Extractor, progress: Progress) -
         sets = [generate] * preset.styles + [generate_non_digits] * preset.non_digits
         return [(digits := make(), extract(digits.glyphs)) for make in sets]
 
-    # Drawing mostly holds the GIL, and the network doesn't, so the two share the cores well.
+    # Drawing mostly holds the GIL, and unpacking and measuring don't, so they share the cores well.
     with ThreadPoolExecutor(1, "styles") as pool:
         others = pool.submit(drawn)
         real = mnist.load_mnist("train")
-        parts = [(real, extract(real.glyphs, progress)), *others.result()]
+        parts = [(real, _measure(real, extract, progress)), *others.result()]
     if not parts[1:]:
         return parts[0]
     columns = zip(*((*vars(digits).values(), rows) for digits, rows in parts), strict=True)

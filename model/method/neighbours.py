@@ -19,6 +19,8 @@ QUERIES = 2048
 TILE = 256
 # Up to this many queries, as while a number is drawn, go through their cells one by one.
 FEW = 16
+# Gathering more than this share of the points takes longer than going through all of them.
+SCATTERED = 0.35
 # k-means places the cells, in so many rounds, on so many points for each. More rule out little more.
 ROUNDS, SAMPLE = 3, 24
 # A first radius is taken among at least this many times k points. Fewer leave it wide.
@@ -124,6 +126,9 @@ class Index:
         """Some queries, with rows of the table and their contents, until all that is `reached` is met."""
         if len(reached) <= FEW:
             for query, cells in enumerate(reached):
+                if self._sizes @ cells > SCATTERED * self.count:
+                    yield np.array([query]), np.arange(self.count), self._table
+                    continue
                 rows = self._rows(np.flatnonzero(cells))
                 yield np.array([query]), rows, self._table.take(rows, 0)
             return

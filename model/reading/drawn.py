@@ -29,7 +29,7 @@ class DrawnPage(Page):
     def __init__(self, drawing: Drawing, growing: bool = False) -> None:
         """While the last stroke is `growing`, it is given its place without another look by the finder."""
         paths = tuple(pen_path(np.asarray(stroke, float).tobytes()) for stroke in drawing if len(stroke))
-        characters, whole = _with_growing(paths) if growing and paths[1:] else _characters(paths)
+        characters, whole = _with_growing(paths) if growing and paths else _characters(paths)
         self.whole: Drawing = [path.stroke for path in paths] if whole else []
         """All the strokes, if they might be one mark that the finder has taken apart."""
         super().__init__(characters)
@@ -62,10 +62,10 @@ def _with_growing(paths: tuple[PenPath, ...]) -> tuple[list[Character], bool]:
     """The last stroke is part of the character that it reaches into, or else the beginning of a new one."""
     characters, stroke = _characters(paths[:-1])[0], paths[-1].stroke
     left, top, right, bottom = corners = corners_of([stroke])
+    if not characters:
+        return [Character(corners, max(bottom - top, (right - left) / 8) or 1, strokes=(stroke,))], False
     nearest = min(characters, key=lambda each: abs(each.centre - complex(left + right, top + bottom) / 2))
     size, (its_left, its_top, its_right, its_bottom) = max(nearest.size, bottom - top), nearest.corners
-    if right - left > NARROW * size:
-        return _characters(paths)
     blank = max(left - its_right, its_left - right, top - its_bottom, its_top - bottom)
     if blank > 0:
         return [

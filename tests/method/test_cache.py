@@ -7,7 +7,7 @@ from model.presets import CLASSIC, DEFAULT
 from model.progress import Cancelled
 from model.storage import cache
 from model.storage.files import atomic_write
-from model.training import train
+from model.training import MEASURED, extractor, train
 
 
 @pytest.fixture(autouse=True)
@@ -90,3 +90,10 @@ def test_the_oldest_entries_make_room(folder, monkeypatch):
     for key in "abcd":
         cache.cached("test", [key], lambda: {"array": np.zeros(10_000, np.uint8)})
     assert len(list(folder.iterdir())) == 2
+
+
+def test_the_shipped_features_of_mnist_are_those_of_the_shipped_network(mnist_train):
+    extract = extractor(DEFAULT, None)
+    with np.load(MEASURED) as stored:
+        assert stored["network"] == cache.digest([extract.network])
+        np.testing.assert_allclose(stored["features"][::100], extract(mnist_train.glyphs[::100]), atol=1)
