@@ -18,7 +18,7 @@ SNIPPETS, APART = 0.33, 14
 (SMALLEST, LARGEST), TOO_SMALL, TOO_LARGE = HEIGHTS, 9, 50
 # Below this height the finder should ask for a closer look.
 CLOSER = 17
-# Signs and crossed-out marks are few, so each counts this many times as much as a digit.
+# Signs and crossed-out marks are few, and 1s easily lost, so each counts this many times as much as a digit.
 RARE = 1.8
 
 # The target's channels: a value for each cell.
@@ -92,7 +92,7 @@ class _Target:
             lengths = np.log(np.maximum([width, height, size], 2) / UNIT)
             facts = [*lengths, character.starts, page.turns, KINDS.index(character.kind), label]
             # Which of a word's letters is where hardly matters.
-            care = 0.85 if character.kind == LETTER else 1 if character.kind == DIGIT else RARE
+            care = 0.85 if character.kind == LETTER else 1 if label not in (1, NO_DIGIT) else RARE
             self._mark(centre, (width, height), facts, care)
 
     def _mark(

@@ -83,7 +83,7 @@ class Character:
 
 def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[Character], list[Character]]:
     """Those to read; and, away from all of them, faint ones that may be digits."""
-    seen = finds[finds.presence > POSSIBLE]
+    seen = finds[finds.presence > POSSIBLE] if len(finds) > BARE else finds
     finds = _with_letter_odds(seen, letter_odds)
     one, other = close_pairs(finds, 1.3 * np.maximum(finds.size, finds.extents.max(1, initial=0) / 2))
     low, high = np.maximum(*finds.corners[[one, other], :2]), np.minimum(*finds.corners[[one, other], 2:])
@@ -106,7 +106,7 @@ def characters_of(finds: Finds, letter_odds: float = LETTER_ODDS) -> tuple[list[
     thin = (kinds == KINDS.index(DIGIT)) & (widths < THIN) & (heights > 0.75)
     # On a bare page, one stroke is a 1 rather than a stray.
     if len(finds) <= BARE and not read.any():
-        read[:1] = (thin & (finds.presence > PRESENT_THIN))[:1]
+        read[:1] = (thin | (finds.presence * finds.kinds[:, KINDS.index(DIGIT)] > PRESENT_THIN))[:1]
     fellows = level & (np.abs(np.log(finds.size[one] / finds.size[other])) < np.log(SAME_SIZE))
     # Letters that stand in a row vouch for each other.
     seen_alone = finds.presence >= PRESENT_ALONE

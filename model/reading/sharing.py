@@ -74,7 +74,8 @@ def shared_out(paths: Sequence[PenPath], found: list[Character]) -> list[Charact
         width, height = corners[2:] - corners[:2]
         foot = boxes[(misfit + low).argmin(), 3]
         flat, below = height < width / 4, corners[3] > foot - size / 5
-        if _surrounds(corners, boxes[near], size) and _surrounds(corners, bounds, size):
+        # A ring holds a character that the finder saw, or several strokes of one.
+        if _surrounded(corners, bounds, size) > (0 if _surrounded(corners, boxes[near], size) else 1):
             continue
         # In a picture a point may melt into the foot of a digit, but its stroke touches nothing.
         if (
@@ -154,7 +155,7 @@ def _inside(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     return np.all((boxes[:, None, :2] <= places) & (places <= boxes[:, None, 2:]), axis=2)
 
 
-def _surrounds(corners: np.ndarray, boxes: np.ndarray, size: float) -> bool:
-    """Whether one of the boxes lies within these corners, and is high enough to be writing."""
+def _surrounded(corners: np.ndarray, boxes: np.ndarray, size: float) -> int:
+    """How many of the boxes lie within these corners, if one of them is high enough to be writing."""
     within = ((corners[:2] < boxes[:, :2]) & (boxes[:, 2:] < corners[2:])).all(1)
-    return bool((boxes[within, 3] - boxes[within, 1] > size / 2).any())
+    return int(within.sum() * (boxes[within, 3] - boxes[within, 1] > size / 2).any())

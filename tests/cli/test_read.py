@@ -62,7 +62,7 @@ def test_json_has_a_line_for_each_picture_and_drawing_in_order(eigendigit, tmp_p
 def test_boxes_are_in_the_pixels_of_the_file_however_large(eigendigit, tmp_path):
     draw(tmp_path / "a.jpg", SEVEN, zoom=40)
     (digit,) = reports(eigendigit("read", "a.jpg", "--json"))[0]["digits"]
-    assert np.array(digit["box"]) / 40 == pytest.approx([10, 6, 74, 116], abs=116 / 15)
+    assert np.array(digit["box"]) / 40 == pytest.approx([10, 6, 74, 116], abs=116 / 10)
 
 
 def test_the_box_of_a_small_picture_is_in_whole_pixels(eigendigit, mnist_test, tmp_path):

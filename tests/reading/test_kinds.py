@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from benchmarks.faults import KINDS, Writer, inked, read, writers
-from benchmarks.handwriting import TUNING, digits_of
+from benchmarks.handwriting import TUNING
 from model.glyphs.digits import Digits, Origin
 from model.glyphs.strokes import rasterise
 from model.presets import CLASSIC, DIRECTIONS, Settings
@@ -22,8 +22,6 @@ WRITE = Writer({})
 def test_it_is_read(recognizer, kind, digits):
     written, text = KINDS[kind](WRITE, digits)
     reading = read(recognizer, written)
-    if kind == "in tight cells" and reading.text != text and digits_of(reading.text) == digits_of(text):
-        pytest.xfail("numbers that nearly touch the wall between them are joined")
     if kind == "dotted paper" and reading.text != text and reading.text.replace(".", "") == text:
         pytest.xfail("a dot of the paper that lies at the foot of the digits is read as a point")
     assert reading.text == text

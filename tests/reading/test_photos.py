@@ -27,11 +27,7 @@ def test_a_tilted_page_is_read_in_order(recognizer, paint, tilt):
 
 
 SHOW_THROUGH = pytest.mark.xfail(reason="strong show-through on bare paper is read, as doubtful marks")
-KNOWN = {
-    "ruled": SHOW_THROUGH,
-    "squared": SHOW_THROUGH,
-    "on a table": pytest.mark.xfail(reason="a plain 7 on a tilted page may read as 1"),
-}
+KNOWN = {"ruled": SHOW_THROUGH}
 
 
 @pytest.mark.parametrize("paper", [pytest.param(paper, marks=KNOWN.get(paper, ())) for paper in PAPERS])
@@ -72,9 +68,7 @@ def test_a_tight_crop_keeps_its_signs(recognizer, paint, text):
     assert read_picture(recognizer, ink.crop(ink.getbbox())).text == text
 
 
-@pytest.mark.parametrize(
-    "teeth", [0, pytest.param(40, marks=pytest.mark.xfail(reason="teeth are read as commas"))]
-)
+@pytest.mark.parametrize("teeth", [0, 40])
 def test_a_number_on_a_forms_line_is_read_without_it(recognizer, paint, teeth):
     form = Image.new("L", (1100, 500))
     ImageDraw.Draw(form).line((100, 262, 1010, 262), 255, 3)

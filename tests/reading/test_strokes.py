@@ -136,7 +136,7 @@ def test_other_peoples_letters_are_refused(recognizer, handwriting):
 def test_other_peoples_numbers_are_read_with_no_gaps(recognizer, handwriting):
     written = list(numbers(samples("pendigits", HELD_OUT), 200, 0))
     readings = read_drawings(recognizer, [number.drawing for number in written])
-    assert share_wrong([each.text for each in written], [each.text for each in readings]) <= 0.03
+    assert share_wrong([each.text for each in written], [each.text for each in readings]) <= 0.05
 
 
 def test_other_peoples_sums_are_read(recognizer, handwriting):

@@ -52,10 +52,10 @@ def _entry(plan: Plan, writer: Hand | Font, most: int, words: float) -> Writing:
     """What one cell holds, of about this many characters."""
     chance = plan.chance
     if not chance(words):
-        text = "-" * chance(0.04) + chance.text("01123456789", max(most - 1, 1), most)
+        text = "-" * chance(0.04) + chance.text("011123456789", max(most - 1, 1), most)
         if most > 2 and len(text) > 1 and chance(0.2):
             text = text[:-1] + chance.choice("..,/") + text[-1]
-        item = writer.write(text, 0, 0)
+        item = writer.write("-" if chance(0.04) else text, 0, 0)
         return marked(chance, item, writer) if chance(0.15) else item
     if chance(0.3):
         font = Font(chance, 0.85 * writer.size, writer.darkness, shapes.CHINESE)

@@ -130,6 +130,8 @@ class Hand:
         self._from_mnist = chance.weighted({0: 4, 0.4: 4, 1: 2})
         self._font = chance.choice(shapes.fonts(shapes.WRITTEN))
         self._from_font, self._own_weight = chance(0.16), chance(0.12)
+        # A 1 that is only a bar is easily taken for a rule, or for part of its neighbour.
+        self._bars = chance.weighted({0: 1, 0.9: 1})
         self._styles: dict[str, int] = {}
         self.space = min(max(0.62, 2.4 * self._gap + 0.35), 1.25)
         """The least blank between two numbers."""
@@ -172,6 +174,9 @@ class Hand:
         if character.isalpha() or (self._from_font and character.isdigit()):
             font = self._font if shapes.has(self._font, character) else shapes.fonts(shapes.PRINTED)[0]
             return shapes.typeset(font, character)
+        if character == "1" and chance(self._bars):
+            bar = np.array([[0, 0], [chance.gauss(0, 0.015), 0.5], [0, 1]])
+            return replace(shapes.mnist_digit(1, chance.arrays, self._unseen), strokes=[bar], outline=[])
         if character.isdigit() and chance(self._from_mnist):
             return shapes.mnist_digit(int(character), chance.arrays, self._unseen)
         if character not in self._styles or chance(0.2):

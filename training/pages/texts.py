@@ -11,7 +11,7 @@ UNITS = "kg", "cm", "mm", "km", "m", "h", "min", "pts", "th", "st", "nd", "am", 
 
 def number(chance: Chance) -> str:
     def whole(fewest: int = 1, most: int = 3) -> str:
-        return chance.text(digits, fewest, most)
+        return chance.text(digits + "1", fewest, most)
 
     def amount() -> str:
         text = chance.choice("111223456789") + whole(0, 3) + "0" * chance.choice([0, 0, 0, 1, 2, 2, 3, 3])
@@ -39,7 +39,7 @@ def number(chance: Chance) -> str:
         lambda: whole(1, 1): 12,
         lambda: whole(2, 3): 14,
         lambda: whole(4, 9): 12,
-        lambda: chance.text("1110" + whole(), 2, 6): 3,
+        lambda: chance.text("1110" + whole(), 2, 6): 7,
         amount: 18,
         decimal: 8,
         lambda: "-" + term(): 2.5,
