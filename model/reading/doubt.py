@@ -15,6 +15,9 @@ from model.storage.files import RESOURCES
 WEIGHTS = RESOURCES / "doubt.json"
 # Real paper is kinder than the generated pages: this many log-odds, on the tuning half of the cheques.
 EASIER = 1.3
+# A digit that is read though barely seen may as well not be there: a number is at most this much surer than
+# its presence.
+TOSS_UP = 0.53
 # Strokes that close an amount, and change nothing in it.
 CLOSING = ".,-="
 
@@ -42,7 +45,8 @@ def confidence(characters: Sequence[Character], marks: Sequence[Mark]) -> float:
     if any(mark.text == "?" for mark in marks):
         return 0
     odds = sum(weight * term for weight, term in zip(_weights(), evidence(characters, marks), strict=True))
-    return min((1 + tanh((odds + EASIER) / 2)) / 2, _votes(marks), _joined(characters))
+    faintest = min((each.presence for each in characters if each.kind == DIGIT), default=1)
+    return min((1 + tanh((odds + EASIER) / 2)) / 2, _votes(marks), _joined(characters), TOSS_UP + faintest)
 
 
 def _joined(characters: Sequence[Character]) -> float:

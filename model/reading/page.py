@@ -28,7 +28,7 @@ class Page(ABC):
         grids = respected(grids, characters)
         self._arrange(characters, grids)
         if expected := [each for table in self.tables for each in table.expects(faint)]:
-            self._arrange([*characters, *(replace(each, kind=DIGIT) for each in expected)], grids)
+            self._arrange([*characters, *(replace(each, kind=DIGIT, rival=1) for each in expected)], grids)
         left = (each for each in faint if each not in expected)
         self.unread = np.array(
             [each.centre for each in left if each.presence * each.chances[DIGIT] > UNREAD], complex
