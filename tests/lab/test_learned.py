@@ -9,6 +9,7 @@ import pytest
 from gui.session import DataSet
 from gui.tasks import stop_tasks
 from gui.window import MainWindow
+from model.glyphs.digits import Digits, Origin
 from model.presets import DEFAULT, LEARNED
 from scripts.hand import settle, wait_until
 
@@ -19,7 +20,7 @@ WITHOUT_KERAS = "import sys; sys.modules['keras'] = None"
 def test_the_window_trains_with_progress_and_cancel_and_the_command_finds_the_network_in_the_cache(
     qtbot, monkeypatch, eigendigit, child_runs, mnist_train, mnist_test, tmp_path
 ):
-    own, test = mnist_train[:100], mnist_test[:200]
+    own, test = Digits.of(mnist_train.glyphs[:100], mnist_train.labels[:100], Origin.FILE), mnist_test[:200]
     children, start = [], subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: children.append(start(*a, **k)) or children[-1])
     qtbot.addWidget(window := MainWindow())
@@ -48,6 +49,7 @@ def test_the_window_trains_with_progress_and_cancel_and_the_command_finds_the_ne
         tmp_path / "a.npz", x_train=own.glyphs, y_train=own.labels, x_test=test.glyphs, y_test=test.labels
     )
     run = eigendigit("evaluate", "--preset", "learned", "--train", "a.npz", "--test", "a.npz", "--json")
+    assert run.returncode == 0, run.stderr
     assert json.loads(run.stdout)["errors"] == errors
 
 
