@@ -109,9 +109,9 @@ def _built_in(preset: Preset, extract: features.Extractor, progress: Progress) -
     with ThreadPoolExecutor(1, "styles") as pool:
         others = pool.submit(drawn)
         real = mnist.load_mnist("train")
-        parts = [(real, _measure(real, extract, progress)), *others.result()]
-    if not parts[1:]:
-        return parts[0]
-    columns = zip(*((*vars(digits).values(), rows) for digits, rows in parts), strict=True)
-    *arrays, rows = map(np.concatenate, columns)
-    return Digits(*arrays), rows
+        rows, parts = _measure(real, extract, progress), others.result()
+    if not parts:
+        return real, rows
+    sets, their_rows = zip(*parts, strict=True)
+    # The small sets first, so that MNIST is copied once.
+    return real + sum(sets[1:], sets[0]), np.concatenate([rows, *their_rows])

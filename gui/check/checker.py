@@ -9,9 +9,9 @@ from gui.draw.reader import Reader
 from gui.session import Session
 from gui.teach.teacher import Teacher
 from gui.widgets import counted
-from model.checking.boxes import covered, holds, likeness, middle
 from model.checking.stack import Markup, Revision, Stack, StackPage
 from model.checking.transcript import Entry, Place
+from model.reading.boxes import covered, holds, likeness, middle
 from model.reading.reading import Box, Mark
 
 

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from model.checking.boxes import around, covered, holds, likeness, middle
 from model.checking.transcript import Block, Correction, Entry, Place, entries_of
+from model.reading.boxes import around, covered, holds, likeness, middle
 
 if TYPE_CHECKING:
     from model.reading.reading import Box

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from model.checking.boxes import Size, around
+from model.reading.boxes import Size, around
 from model.reading.kinds import LETTER, WORD
 
 if TYPE_CHECKING:

@@ -152,10 +152,10 @@ def look(greys: Sequence[np.ndarray]) -> Sight:
     centres += cells[:, OFFSET] * CELL
     halves = UNIT / 2 * np.exp(cells[:, EXTENT])
     finds = Finds(
-        _chance(heat[y, x]),
+        chance(heat[y, x]),
         np.concatenate([centres - halves, centres + halves], 1),
         UNIT * np.exp(cells[:, SIZE]),
-        _chance(cells[:, STARTS]),
+        chance(cells[:, STARTS]),
         _chances(cells[:, TURNS]),
         _chances(cells[:, KIND]),
         pictures,
@@ -175,7 +175,7 @@ def _network() -> Network:
     return Network(FILE.read_bytes())
 
 
-def _chance(odds: np.ndarray) -> np.ndarray:
+def chance(odds: np.ndarray) -> np.ndarray:
     return (1 + np.tanh(odds / 2)) / 2
 
 

@@ -15,6 +15,7 @@ from model.glyphs.digits import Origin
 from model.glyphs.strokes import Drawing, rasterise
 from model.method.verdict import Verdict
 from model.progress import Progress, silent, step
+from model.reading.boxes import around
 from model.reading.characters import Character
 from model.reading.doubt import confidence
 from model.reading.drawn import DrawnPage
@@ -140,7 +141,7 @@ def _or_one_letter(recognizer: Recognizer, page: DrawnPage, reading: Reading) ->
         (verdict,) = recognizer.explain(rasterise([page.whole]))
         near = recognizer.usual.distance * (1 if reading.doubtful else NEAR_LETTER)
         if verdict.outvoted and verdict.neighbours[0].distance < near:
-            return Reading.of_one(Mark(Number(reading.marks, 0).box, verdict, page.whole))
+            return Reading.of_one(Mark(around(mark.box for mark in reading.marks), verdict, page.whole))
     return reading
 
 

@@ -7,10 +7,8 @@ import numpy as np
 
 from model.glyphs.strokes import Drawing
 from model.method.verdict import SURE, Verdict
+from model.reading.boxes import Box, around
 from model.reading.kinds import DIGIT, SIGNS
-
-Box = tuple[float, float, float, float]
-"""x, y, width, height: in the drawing's units, or in the picture's pixels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +50,7 @@ class Number:
 
     @property
     def box(self) -> Box:
-        boxes = np.array([mark.box for mark in self.marks])
-        low, high = boxes[:, :2].min(0), (boxes[:, :2] + boxes[:, 2:]).max(0)
-        x, y, width, height = np.concatenate([low, high - low]).tolist()
-        return x, y, width, height
+        return around(mark.box for mark in self.marks)
 
 
 @dataclass(frozen=True, eq=False)

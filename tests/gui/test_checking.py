@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessa
 
 from gui.check.recovery import safe_folder
 from gui.draw.history import UNDO_STEPS
-from model.checking.boxes import holds, middle
 from model.data import taught
+from model.reading.boxes import holds, middle
 from model.reading.kinds import DIGIT, WORD
 from model.reading.reading import Cell, Mark, Number, Reading
 from scripts.hand import drag, settle, wait_until, write

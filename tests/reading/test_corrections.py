@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
-from model.checking.boxes import to_pixels, to_shares
 from model.checking.sources import MOST_PAGES, open_stack, read_framed
 from model.checking.stack import Framing, StackPage
 from model.checking.transcript import Block, Entry, Transcript
 from model.errors import InputError
 from model.progress import silent
+from model.reading.boxes import to_pixels, to_shares
 
 
 def line(*spans):

@@ -10,7 +10,7 @@ from PIL.Image import Image
 
 from model.reading.agreement import View
 from model.reading.fan import swapped
-from model.reading.finder import CELL
+from model.reading.finder import CELL, chance
 
 # Rules are taken from the size of the picture at which its writing is about this high.
 BEST_HEIGHT = 21
@@ -60,7 +60,7 @@ def rules_of(
         _, rows, columns = seen[view].shape
         top, left = view.top // CELL, view.left // CELL
         planes[:, top : top + rows, left : left + columns] = seen[view]
-    across, down, paper = (1 + np.tanh(planes / 2)) / 2
+    across, down, paper = chance(planes)
     cell, corners = CELL / scale, digits.reshape(-1, 2, 2) @ [1, 1j]
     if within:
         y, x = (np.indices(across.shape) + 0.5) * cell

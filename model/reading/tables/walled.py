@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import compress, groupby
 from statistics import fmean, median
 
 import numpy as np
@@ -37,12 +37,13 @@ def respected(grids: Iterable[Ruled], characters: Sequence[Character]) -> list[R
     kept = []
     for ruled in grids:
         grid = ruled.grid
-        inside = np.array([min(spot) >= 0 for spot in grid.spots(places)], bool)
+        spots = grid.spots(places)
+        inside = np.array([min(spot) >= 0 for spot in spots], bool)
         if grid.shape == (1, 1) or not inside.any():
             continue
         low, high = (grid.spots(places[inside] + side * quarters[inside]) for side in (-1, 1))
         crossed = fmean(one != other for one, other in zip(low, high, strict=True))
-        if crossed < IGNORED and not _squared_paper(grid, len(set(grid.spots(places[inside])))):
+        if crossed < IGNORED and not _squared_paper(grid, len(set(compress(spots, inside)))):
             kept.append(ruled)
     return sorted(kept, key=lambda ruled: ruled.grid.widths.sum() * ruled.grid.heights.sum())
 

@@ -1,13 +1,9 @@
 """Plain arithmetic on boxes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from model.reading.reading import Box
-
+Box = tuple[float, float, float, float]
+"""x, y, width, height: in the drawing's units, or in the picture's pixels."""
 Size = tuple[int, int]
 
 
