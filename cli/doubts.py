@@ -24,13 +24,12 @@ class Doubts:
     def __init__(self) -> None:
         self._named: list[str] = []
         self._unnamed = self._refused = 0
-        self._unread = False
-        self._unread_pages: list[int] = []
+        self._unread: dict[str, list[int]] = {}
+        """The pages on which something may be missing, by the cause."""
 
     def add(self, result: Result) -> None:
-        self._unread |= result.reading.unread
-        if result.reading.unread and result.pages > 1:
-            self._unread_pages.append(result.page)
+        if cause := result.flaw or UNREAD * result.reading.unread:
+            self._unread.setdefault(cause, []).extend([result.page] if result.pages > 1 else [])
         place = f" (line {result.line})" if result.line else f" (page {result.page})" * (result.pages > 1)
         for number in result.reading.numbers:
             if not number.doubtful:
@@ -48,6 +47,6 @@ class Doubts:
         parts = [
             ", ".join(self._named) + f" and {self._unnamed:,} more" * bool(self._unnamed),
             f"{counted(self._refused, 'mark')} read as ?" * bool(self._refused),
-            UNREAD * self._unread + f" ({pages_named(self._unread_pages)})" * bool(self._unread_pages),
+            *(cause + f" ({pages_named(pages)})" * bool(pages) for cause, pages in self._unread.items()),
         ]
         return "; ".join(filter(None, parts))

@@ -207,8 +207,9 @@ class CheckPane(QWidget):
         self.view.show_entries(page, entry)
         self.result.show_page(page)
         self.page_list.show_current(page)
-        self.problem.setText(page.problem)
-        self.problem.setVisible(bool(page.problem))
+        flaw = checker.picture.flaw if checker.picture else ""
+        self.problem.setText(page.problem or flaw.capitalize())
+        self.problem.setVisible(bool(page.problem or flaw))
         own = [reader.marks[mark].text for mark in entry.marks] if entry and reader.marks else []
         self._draw.result.answer.single_out("".join(own) if len(page.entries) > 1 else None)
         if fresh or first_reading:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 
 from gui.draw.surface import scale_of
 from gui.images import to_image
-from model.glyphs.pictures import displayable
+from model.glyphs.pictures import displayable, flaw_of
 
 # The largest preview's longer side. More is sharper when zoomed in, and holds up the window as it is made.
 PREVIEW = 3000
@@ -21,6 +21,7 @@ class Picture:
     size: tuple[int, int]
     previews: tuple[QImage, ...]
     """Each half the size of the one before."""
+    flaw: str
 
     @classmethod
     def of(cls, image: Image) -> "Picture":
@@ -29,7 +30,7 @@ class Picture:
         while max(preview.size) > SMALLEST_PREVIEW:
             preview = preview.reduce(2)
             previews.append(to_image(np.asarray(preview)))
-        return cls(image.size, tuple(previews))
+        return cls(image.size, tuple(previews), flaw_of(image))
 
     def paint(self, painter: QPainter, view: QTransform) -> None:
         # Smoothing looks at four pixels only, so thin lines break up in a preview that is much too large.

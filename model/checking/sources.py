@@ -13,7 +13,7 @@ from model.glyphs.documents import open_page, page_count, place_of
 from model.glyphs.stroke_file import STROKE_SUFFIXES
 from model.progress import Progress, step
 from model.reading.boxes import covered, holds, middle, to_pixels, to_shares
-from model.reading.files import Failure, expand
+from model.reading.files import Failure, doubted_if_flawed, expand
 from model.reading.read import read_picture
 from model.reading.reading import Box, Cell, Reading
 from model.recognizer import Recognizer
@@ -58,6 +58,7 @@ def read_framed(recognizer: Recognizer, picture: Image, framing: Framing, progre
     for box in framing.added:
         found = read_picture(recognizer, picture, step(progress, 1, 1), turned=reading.turned, region=box)
         reading = _with_found(reading, box, found, picture)
+    reading = doubted_if_flawed(reading, picture)
     return reading if framing.tables else replace(reading, tables=())
 
 

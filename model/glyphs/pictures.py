@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, JpegImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, JpegImagePlugin, TiffImagePlugin, UnidentifiedImageError
 
 from model.errors import InputError
-from model.glyphs import tiff
+from model.glyphs import fax, tiff
 
 SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".avif", ".heic", ".heif"}
@@ -23,7 +23,9 @@ FORMATS = ("PNG", "BMP", "GIF", "TIFF", "WEBP", "AVIF", "PPM")
 MAX_PIXELS = 250_000_000
 # A picture is shrunk as long as that leaves this many pixels. More finds smaller writing, and takes longer.
 WORKING_PIXELS = 6_000_000
-# Resolutions across and down that differ by more than this are junk.
+# Resolutions across and down that differ by less than this were only rounded apart.
+LEAST_STRETCH = 1.01
+# Those that differ by more than this are junk.
 MOST_STRETCH = 4.5
 HEIC_ABSENT = "HEIC can't be read on this system, which pi-heif does not support: save the picture as JPEG"
 _HEIC_BRANDS = b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"
@@ -46,7 +48,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
 class _Jpeg(JpegImagePlugin.JpegImageFile):
     def _read_dpi_from_exif(self) -> None:
-        """Nothing needs the resolution, and Pillow refuses the whole file over an oddly typed one."""
+        """Pillow takes only one of the two, and refuses the whole file if that is oddly typed."""
 
 
 @contextmanager
@@ -96,7 +98,7 @@ def decode(file: BinaryIO, place: Path | str) -> Image.Image:
     full, stretch = max(picture.size), _stretch(picture)
     shrink = (picture.width * picture.height / WORKING_PIXELS) ** 0.5
     picture.draft(None, (int(picture.width / shrink) or 1, int(picture.height / shrink) or 1))
-    picture.load()
+    flaw = _load(picture, file, place)
     turn = _TURNS.get(_orientation(picture))
     picture = _reduced(picture)
     scale = full / max(picture.size)
@@ -105,8 +107,31 @@ def decode(file: BinaryIO, place: Path | str) -> Image.Image:
         picture = picture.convert(_plain_mode(picture)).resize(size, Image.Resampling.BILINEAR)
     if turn is not None:
         picture = picture.transpose(turn)
-    picture.info["scale"] = scale
+    picture.info |= {"scale": scale, "flaw": flaw}
     return picture
+
+
+def flaw_of(picture: Image.Image) -> str:
+    """Why it may not show all that its file holds. Usually ""."""
+    return picture.info.get("flaw", "")
+
+
+def _load(picture: Image.Image, file: BinaryIO, place: Path | str) -> str:
+    """Decode it, and return its flaw."""
+    if not isinstance(picture, TiffImagePlugin.TiffImageFile):
+        animated = getattr(picture, "is_animated", False)
+        picture.load()
+        return "only the first of its frames was read" if animated else ""
+    # Loading turns it, and drops the tag.
+    orientation = picture.tag_v2.get(ExifTags.Base.Orientation, 1)
+    picture.load()
+    if picture.mode != "1" or picture.info["compression"] not in fax.CODINGS:
+        return ""
+    back = (_TURNS | {6: _TURNS[8], 8: _TURNS[6]}).get(orientation)
+    lost = tiff.share_lost(file, picture.tag_v2, picture if back is None else picture.transpose(back))
+    if lost > fax.MOST_LOST:
+        raise InputError(f"{place}: the picture is damaged, and part of it is lost")
+    return fax.FLAW if lost else ""
 
 
 def displayable(picture: Image.Image) -> Image.Image:
@@ -167,7 +192,7 @@ def _identify(file: BinaryIO, place: Path | str) -> Image.Image:
         return Image.open(file, formats=["AVIF", "HEIF"])
     except UnidentifiedImageError as error:
         if start.startswith(tiff.SIGNATURES):
-            raise InputError(f"{place}: the picture is damaged, or cut short") from error
+            raise InputError(f"{place}: {tiff.why_unreadable(file)}") from error
         cause = "it is damaged or no picture" if start else "it is empty"
         raise InputError(
             f"{place}: {cause}; PDF, PNG, JPEG, HEIC, AVIF, WebP, TIFF, GIF and BMP can be read"
@@ -175,14 +200,17 @@ def _identify(file: BinaryIO, place: Path | str) -> Image.Image:
 
 
 def _stretch(picture: Image.Image) -> float:
-    """How many times as tall as wide a pixel is, upright. In a fax it is about two."""
-    if picture.format != "TIFF":
-        return 1
+    """How many times as tall as wide a pixel is, once loaded. In a fax it is about two."""
+    resolution = picture.info.get("jfif_density") or picture.info.get("aspect") or picture.info.get("dpi")
     with suppress(KeyError, TypeError, ValueError, ZeroDivisionError):
-        tags = picture.getexif()
-        ratio = float(tags[ExifTags.Base.XResolution]) / float(tags[ExifTags.Base.YResolution])
-        if 1 / MOST_STRETCH < ratio < MOST_STRETCH:
-            return 1 / ratio if tags.get(ExifTags.Base.Orientation) in (5, 6, 7, 8) else ratio
+        if picture.format == "TIFF":
+            tags = picture.getexif()
+            resolution = tags[ExifTags.Base.XResolution], tags[ExifTags.Base.YResolution]
+            if tags.get(ExifTags.Base.Orientation) in (5, 6, 7, 8):
+                resolution = resolution[::-1]
+        across, down = map(float, resolution or (1, 1))
+        if LEAST_STRETCH < max(across / down, down / across) < MOST_STRETCH:
+            return across / down
     return 1
 
 

@@ -1,4 +1,4 @@
-"""Where the pages of a TIFF file lie.
+"""What Pillow does not tell of a TIFF file: where its pages lie, and what is wrong with one.
 
 Pillow reaches a page only through all before it, and stops at the first that it can't make out.
 """
@@ -9,13 +9,17 @@ import struct
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
-from PIL import ExifTags
+from PIL import ExifTags, Image, TiffImagePlugin
+
+from model.glyphs import fax
 
 SIGNATURES = b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"
 # Of the bits of NewSubfileType, those for a thumbnail and for a transparency mask.
 _NO_PAGE = 0b101
+# The older tag SubfileType has this value for a thumbnail.
+_REDUCED = 2
 # Far more than any document has, with their thumbnails. It bounds the work on a damaged file.
 _MOST_DIRECTORIES = 100_000
 
@@ -71,10 +75,44 @@ def _page_offsets(path: str, *version: int) -> tuple[int, ...]:
                 break
             file.seek(offset)
             end = offset + layout.count.size + number(layout.count) * layout.entry.size
-            # Tags come in order, and this one has the lowest number.
-            tag, kind, _, value = layout.entry.unpack(file.read(layout.entry.size))
-            if tag == ExifTags.Base.NewSubfileType:
-                (bits,) = struct.unpack_from(layout.order + ("H" if kind == 3 else "I"), value)
-                is_page[offset] = not bits & _NO_PAGE
+            # Tags come in order, and these two have the lowest numbers.
+            for tag, kind, _, field in layout.entry.iter_unpack(file.read(2 * layout.entry.size)):
+                (value,) = struct.unpack_from(layout.order + ("H" if kind == 3 else "I"), field)
+                if tag == ExifTags.Base.NewSubfileType and value & _NO_PAGE:
+                    is_page[offset] = False
+                if tag == ExifTags.Base.SubfileType and value == _REDUCED:
+                    is_page[offset] = False
             file.seek(end)
     return tuple(filter(is_page.get, is_page)) or (next(iter(is_page), 0),)
+
+
+def why_unreadable(file: BinaryIO) -> str:
+    """Of a page that Pillow does not open: its tags may be whole, and of a kind that Pillow lacks."""
+    header_size = 2 * _Layout(file).pointer.size
+    file.seek(0)
+    with suppress(KeyError, TypeError, ValueError, OSError, struct.error):
+        tags = TiffImagePlugin.ImageFileDirectory_v2(file.read(header_size))
+        file.seek(tags.next)
+        tags.load(file)
+        if tags.keys() & {ExifTags.Base.StripByteCounts, ExifTags.Base.TileByteCounts}:
+            compression = tags.get(ExifTags.Base.Compression, 1)
+            channels = tags.get(ExifTags.Base.SamplesPerPixel, 1)
+            bits = tags.get(ExifTags.Base.BitsPerSample, (1,))[0]
+            kind = f"{channels} channel{'s' * (channels > 1)} of {bits} bits"
+            if compression not in TiffImagePlugin.COMPRESSION_INFO:
+                kind = f"compression number {compression}"
+            return f"a TIFF with {kind} can't be read: save it as PNG"
+    return "the picture is damaged, or cut short"
+
+
+def share_lost(file: BinaryIO, tags: TiffImagePlugin.ImageFileDirectory_v2, stored: Image.Image) -> float:
+    """Of a fax page, which is given as it is `stored`: not turned."""
+    offsets, sizes = tags.get(ExifTags.Base.StripOffsets, ()), tags.get(ExifTags.Base.StripByteCounts, ())
+    rows = tags.get(ExifTags.Base.RowsPerStrip, stored.height)
+    order: Literal["big", "little"] = "little" if tags.get(ExifTags.Base.FillOrder) == 2 else "big"
+    lost = 0.0
+    for top, offset, size in zip(range(0, stored.height, rows), offsets, sizes, strict=False):
+        strip = stored.crop((0, top, stored.width, min(top + rows, stored.height)))
+        file.seek(offset)
+        lost += strip.height * fax.share_lost(strip, file.read(size or -1), order)
+    return lost / stored.height

@@ -1,7 +1,7 @@
 """Reading many files, a few pages at a time, so that memory stays level and one bad page stops nothing."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from PIL.Image import Image
 
 from model.errors import InputError
 from model.glyphs.documents import DOCUMENT_SUFFIXES, open_page, page_count, place_of
-from model.glyphs.pictures import memory_for
+from model.glyphs.pictures import flaw_of, memory_for
 from model.glyphs.stroke_file import STROKE_SUFFIXES, SUFFIX, read_batches
 from model.progress import Progress, step
 from model.reading.read import read_drawings, read_picture
@@ -31,6 +31,10 @@ class Result:
     page: int = 1
     pages: int = 1
     """How many its file has."""
+
+    @property
+    def flaw(self) -> str:
+        return flaw_of(self.picture) if self.picture else ""
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,10 @@ def read_files(
         yield from readers.rest()
 
 
+def doubted_if_flawed(reading: Reading, picture: Image) -> Reading:
+    return replace(reading, unread=True) if flaw_of(picture) else reading
+
+
 def _pages(source: str) -> Iterator[_Page | Failure]:
     path = Path(source)
     try:
@@ -113,7 +121,8 @@ def _read_page(recognizer: Recognizer, page: _Page, progress: Progress) -> Resul
     source, number, count, picture = page
     try:
         with memory_for(place_of(Path(source), number, count)):
-            return Result(source, read_picture(recognizer, picture, progress), picture, None, number, count)
+            reading = read_picture(recognizer, picture, progress)
+            return Result(source, doubted_if_flawed(reading, picture), picture, None, number, count)
     except InputError as error:
         return Failure.of_page(source, error, number, count)
 

@@ -49,6 +49,21 @@ def test_every_page_in_a_folder_is_read_whatever_fails_around_it(eigendigit, pdf
     assert sorted(page.name for page in (tmp_path / "out").iterdir()) == ["m-read-p1.png", "m-read-p3.png"]
 
 
+def test_a_page_with_a_lost_logo_is_read_and_doubted_and_a_cut_is_an_error(eigendigit, pdf):
+    logo = "/Subtype/Image/Width 2/Height 2/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/DCTDecode"
+    page = SEVEN[0] + "/Resources<</XObject<</L 3 0 R>>>>", "q 20 0 0 20 5 5 cm /L Do Q " + SEVEN[1]
+    path = pdf(ONE, page, objects=[f"<<{logo}/Length 4>>stream\njunk\nendstream"])
+    run = eigendigit("read", "a.pdf", "--json")
+    _, second = map(json.loads, run.stdout.splitlines())
+    assert (run.returncode, second["text"], second["doubtful"]) == (0, "7", True)
+    assert "a picture on the page is damaged (page 2)" in run.stderr
+
+    path.write_bytes(path.read_bytes() + b"\n9 0 obj\n<</Type/Pa")
+    run = eigendigit("read", "a.pdf")
+    assert (run.returncode, run.stdout.split()) == (2, ["1", "7"])
+    assert "cut short" in run.stderr
+
+
 @pytest.fixture
 def run(monkeypatch, tmp_path, recognizer, mnist_test):
     """Reads a.tif, whose pages 1 and 4 of five are taken to hold a table, and b.png, which holds none."""

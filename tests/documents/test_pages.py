@@ -1,18 +1,21 @@
 import io
 import os
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image, ImageOps, TiffImagePlugin
+import tifffile
+from PIL import ExifTags, Image, ImageDraw, ImageOps, TiffImagePlugin
 
 from model.data.source import load_digits
 from model.errors import InputError
 from model.glyphs import documents
 from model.glyphs.documents import open_page, page_count
-from model.glyphs.pictures import HEIC_ABSENT, WORKING_PIXELS, opaque
+from model.glyphs.pictures import HEIC_ABSENT, WORKING_PIXELS, flaw_of, opaque
 
 HERE = Path(__file__).parent
 A4 = "/MediaBox[0 0 595 842]"
@@ -92,10 +95,15 @@ def test_too_many_pages_are_refused(name, tmp_path, monkeypatch):
         ("", BLOCK_PLACE),
         ("/Rotate 90", [592, 100, 642, 180]),
         ("/CropBox[50 0 595 742]", [50, 100, 130, 150]),
+        ("/UserUnit 1.5", [150, 300, 270, 375]),
     ],
 )
 def test_a_page_is_drawn_as_a_viewer_shows_it_and_measured_in_points(entries, place, pdf):
     assert ink_of(open_page(pdf((A4 + entries, BLOCK)), 1)) == pytest.approx(place, abs=0.6)
+
+
+def test_each_page_has_its_own_unit(pdf):
+    assert numbers_in(pdf((A4, BLOCK), (A4 + "/UserUnit 3", BLOCK), (A4, BLOCK))) == [10, 30, 10]
 
 
 @pytest.mark.parametrize("size", [(3, 4), (595, 842), (14_400, 14_400), (14_400, 3)])
@@ -126,6 +134,115 @@ def test_tablet_ink_and_filled_fields_are_drawn_sharply_over_a_coarse_scan(annot
     path = pdf(page, catalog=form * ("Widget" in annotation), objects=[picture_object(), f"<<{annotation}>>"])
     assert ink_of(picture := open_page(path, 1)) == pytest.approx(BLOCK_PLACE, abs=12)
     assert picture.height > 2000
+
+
+@pytest.mark.parametrize("form", ["", "/AcroForm<</Fields[3 0 R]/XFA 4 0 R>>"], ids=["merged", "static XFA"])
+def test_a_filled_field_is_drawn_whatever_became_of_its_form(form, pdf):
+    field = "<</Subtype/Widget/FT/Tx/T(mark)/V(8)/F 4/Rect[100 592 180 642]/AP<</N 4 0 R>>>>"
+    look = "<</Subtype/Form/BBox[0 0 80 50]/Length 14>>stream\n0 0 80 50 re f\nendstream"
+    path = pdf((A4 + "/Annots[3 0 R]", ""), catalog=form, objects=[field, look])
+    assert ink_of(open_page(path, 1)) == pytest.approx(BLOCK_PLACE, abs=0.6)
+
+
+def test_tablet_ink_alone_is_drawn_from_a_file_that_needs_repair(pdf):
+    ink = "<</Subtype/Ink/Rect[100 592 180 642]/InkList[[101 593 179 641]]/C[0 0 0]/BS<</W 2>>>>"
+    path = pdf((A4 + "/Annots[3 0 R]", ""), objects=[ink])
+    path.write_bytes(path.read_bytes().replace(b"1.7\n", b"1.7\n%moved\n"))
+    assert numbers_in(path) == [10]
+
+
+@pytest.mark.parametrize("tap", ["100 600", "100 600 100 600"])
+def test_a_tap_of_a_tablets_pen_is_a_dot(tap, pdf):
+    ink = f"<</Subtype/Ink/Rect[90 590 110 610]/InkList[[{tap}]]/C[0 0 0]/BS<</W 2>>>>"
+    page = open_page(pdf((A4 + "/Annots[3 0 R]", ""), objects=[ink]), 1)
+    assert ink_of(page) == pytest.approx([99, 241, 101, 243], abs=0.6)
+
+
+@pytest.mark.parametrize("side", [2, 300])
+@pytest.mark.parametrize(("key", "kind"), [("SMask", "/ColorSpace/DeviceGray"), ("Mask", "/ImageMask true")])
+def test_writing_in_a_fine_mask_over_coarse_colours_is_drawn_sharply(side, key, kind, pdf):
+    mask = Image.new("1", (1190, 1684), key == "Mask")
+    mask.paste(key == "SMask", (200, 400, 360, 500))
+    data = zlib.compress(mask.tobytes()).decode("latin-1")
+    entries = f"/Subtype/Image/Width 1190/Height 1684/BitsPerComponent 1{kind}/Filter/FlateDecode"
+    black = picture_object(side, side, "\0" * side**2, f"/{key} 4 0 R")
+    path = pdf(SCAN, objects=[black, f"<<{entries}/Length {len(data)}>>stream\n{data}\nendstream"])
+    assert ink_of(picture := open_page(path, 1)) == pytest.approx(BLOCK_PLACE, abs=0.6)
+    assert picture.height >= mask.height
+
+
+def test_a_logo_that_is_lost_costs_a_page_only_if_nothing_else_is_on_it(pdf):
+    logo = "q 90 0 0 40 480 780 cm /Scan Do Q "
+    pages = (SCAN[0], logo + BLOCK), (SCAN[0], logo), (SCAN[0], SCAN[1] + BLOCK)
+    path = pdf(*pages, objects=[picture_object(entries="/Filter/DCTDecode")])
+    first, *rest = numbers_in(path)
+    assert (first, flaw_of(open_page(path, 1))) == (10, "a picture on the page is damaged")
+    assert all("a picture on the page is damaged" in error for error in rest)
+
+
+@pytest.mark.parametrize("end", [-2, 200])
+def test_a_packed_scan_that_is_not_whole_is_doubted(end, pdf):
+    def flaw(data):
+        scan = picture_object(400, 300, data.decode("latin-1"), "/Filter/FlateDecode")
+        return flaw_of(open_page(pdf(SCAN, objects=[scan]), 1))
+
+    whole = zlib.compress(numbered(1).tobytes())
+    assert (flaw(whole), flaw(whole[:end])) == ("", "a picture on the page is damaged")
+
+
+@pytest.mark.parametrize("padding", [b"", bytes(5000)], ids=["cut", "zeros in its place"])
+def test_a_pdf_that_is_cut_short_gives_its_whole_pages_and_says_so(padding, tmp_path):
+    numbered(1).save(path := tmp_path / "a.pdf")
+    first = path.stat().st_size
+    numbered(2).save(path, append=True)
+    whole = path.read_bytes()
+    path.write_bytes(whole + padding + b"<p>Sent by the scanner")
+    assert numbers_in(path) == [1, 2]
+    path.write_bytes(whole[: first + 500] + padding)
+    assert numbers_in(path) == [
+        1,
+        ", page 2: the PDF is damaged: it is cut short, and all that followed is lost",
+    ]
+
+
+def fax_page():
+    """With something on every row, and nothing the same on two."""
+    page, random = Image.new("1", (800, 400), 1), np.random.default_rng(0)
+    for corner in random.integers(0, (780, 380), (150, 2)):
+        ImageDraw.Draw(page).ellipse([*corner, *(corner + 20)], outline=0, width=2)
+    return page
+
+
+FAXES = {
+    "group 4": ("a.tif", {"compression": "group4"}),
+    "in strips": ("a.tif", {"compression": "group4", "strip_size": 15_000}),
+    "turned": ("a.tif", {"compression": "group4", "tiffinfo": {ExifTags.Base.Orientation: 6}}),
+    "white is zero": ("a.tif", {"compression": "group4", "tiffinfo": {262: 0, ExifTags.Base.FillOrder: 2}}),
+    "group 3": ("a.tif", {"compression": "group3"}),
+    "2-D": ("a.tif", {"compression": "group3", "tiffinfo": {292: 5, ExifTags.Base.FillOrder: 2}}),
+    "no line ends": ("a.tif", {"compression": "tiff_ccitt"}),
+    "in a PDF": ("a.pdf", {}),
+}
+
+
+@pytest.mark.parametrize("kind", FAXES)
+def test_a_fax_page_that_has_lost_a_stretch_is_refused_and_a_whole_one_is_not_doubted(kind, tmp_path):
+    name, options = FAXES[kind]
+    fax_page().save(path := tmp_path / name, **options)
+    assert not flaw_of(open_page(path, 1))
+    data = bytearray(path.read_bytes())
+    third = len(data) // 3
+    data[third : 2 * third] = bytes(third)
+    path.write_bytes(data)
+    with pytest.raises(InputError, match=r"picture.* is damaged"):
+        open_page(path, 1)
+
+
+def test_a_fax_page_that_has_lost_a_few_rows_is_read_and_doubted(tmp_path):
+    fax_page().save(path := tmp_path / "a.tif", compression="group3")
+    data = path.read_bytes()
+    path.write_bytes(data[:2000] + bytes(100) + data[2100:])
+    assert "damaged" in flaw_of(open_page(path, 1))
 
 
 @pytest.mark.parametrize(
@@ -208,8 +325,9 @@ def save_frames(path, *frames):
     return path
 
 
-def test_thumbnails_are_no_pages(tmp_path):
-    thumbnail = numbered(9), {ExifTags.Base.NewSubfileType: 1}
+@pytest.mark.parametrize("tags", [{254: 1}, {255: 2}, {254: 0, 255: 2}])
+def test_thumbnails_are_no_pages(tags, tmp_path):
+    thumbnail = numbered(9), tags
     page = numbered(2, "RGB"), {ExifTags.Base.NewSubfileType: 2}
     path = save_frames(tmp_path / "a.tif", thumbnail, (numbered(1), {}), thumbnail, page)
     assert numbers_in(path) == [1, 2]
@@ -226,16 +344,28 @@ def test_a_tiff_that_is_cut_short_gives_its_whole_pages_and_names_the_rest(tmp_p
     ]
 
 
-@pytest.mark.parametrize("orientation", [1, 3, 6])
-def test_a_fax_is_stretched_to_its_true_shape(orientation, tmp_path):
+@pytest.mark.parametrize("order", "<>")
+def test_a_whole_tiff_of_a_kind_that_cannot_be_read_is_not_called_damaged(order, tmp_path):
+    pixels = np.zeros((30, 40, 2), np.uint16)
+    tifffile.imwrite(tmp_path / "a.tif", pixels, photometric="minisblack", extrasamples=[2], byteorder=order)
+    assert numbers_in(tmp_path / "a.tif") == [
+        ": a TIFF with 2 channels of 16 bits can't be read: save it as PNG"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "orientation"), [("a.bmp", 1), *product(["a.tif", "a.png", "a.jpg"], [1, 3, 6])]
+)
+def test_a_fax_is_stretched_to_its_true_shape(name, orientation, tmp_path):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
     numbered(10).save(tmp_path / "true.png", exif=exif)
     squat = numbered(10, "1").resize((400, 150))
-    squat.save(tmp_path / "a.tif", compression="group3", dpi=(200, 100), tiffinfo=dict(exif))
+    options = {"compression": "group3", "tiffinfo": dict(exif)} if name == "a.tif" else {"exif": exif}
+    squat.save(tmp_path / name, dpi=(200, 100), **options)
     with Image.open(tmp_path / "true.png") as true:
         expected = ImageOps.invert(ImageOps.exif_transpose(true)).getbbox()
-    assert ink_of(open_page(tmp_path / "a.tif", 1)) == pytest.approx(expected, abs=1)
+    assert ink_of(open_page(tmp_path / name, 1)) == pytest.approx(expected, abs=1)
 
 
 @pytest.mark.parametrize(("name", "cause"), [("a.tif", "it has 2 pages"), ("a.pdf", "it is a PDF")])

@@ -335,6 +335,16 @@ def test_bad_files_are_pages_that_say_so_and_the_rest_are_read(window, files, ex
     assert "left out: 2 pages" in window.notice.text.text()
 
 
+def test_a_page_that_may_lack_something_is_read_and_says_why(window, files, tmp_path):
+    with Image.open(files[1]) as first, Image.open(files[2]) as second:
+        first.save(tmp_path / "a.png", save_all=True, append_images=[second])
+    window.draw.files.open(tmp_path / "a.png")
+    settle(window)
+    check = window.check
+    assert check.problem.isVisible() and "first of its frames" in check.problem.text()
+    assert "nothing doubtful, something unread" in check.page_list.itemText(0)
+
+
 def test_a_file_that_changes_keeps_its_corrections(window, check, files, press, export):
     press("7", Key.Key_Return)
     files[0].write_bytes(files[1].read_bytes() + b" ")
