@@ -65,13 +65,14 @@ def evaluate(
     if misread:
         write_csv(misread, lab.misread_table(recognizer, result, data.places[~result.left_out]))
     if as_json:
-        scores = "count", "errors", "seen", "blank", "accuracy", "precision", "recall"
+        scores = "count", "errors", "seen", "blank", "ties", "accuracy", "precision", "recall"
         report = {name: getattr(result, name) for name in scores} | {
             "confusion": result.confusion.tolist(),
             "files": list(map(asdict, files)),
             "preset": model.settings.preset.name,
             "components": recognizer.components,
             "k": recognizer.k,
+            "vote": model.settings.voting,
             "trained_on": model.trained_on(recognizer),
             "tested_on": str(data),
         }
@@ -96,6 +97,8 @@ def _print(result: lab.Evaluation, test: str) -> None:
         f"Accuracy {percent(result.accuracy)} on {test}: {result.errors:,} of "
         f"{counted(result.count, 'digit')} misread ({percent(result.errors / result.count)})."
     )
+    if result.ties:
+        say(f"Among the misread, {result.ties:,} had a tied vote, which goes to the lower digit.")
     if result.blank:
         say(f"Among the misread, {result.blank:,} had no ink.")
     say("")

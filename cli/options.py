@@ -18,7 +18,7 @@ from model.data.source import KERAS_MNIST, MNIST, files_of, load_data, load_digi
 from model.errors import InputError
 from model.glyphs.digits import Digits
 from model.method.space import Space
-from model.presets import DEFAULT, PRESETS, Preset, Settings
+from model.presets import DEFAULT, PRESETS, Preset, Settings, Voting
 from model.progress import Progress
 from model.recognizer import Recognizer
 from model.training import train
@@ -48,6 +48,13 @@ preset_option = click.option(
     default=DEFAULT.name,
     callback=lambda context, option, name: PRESETS[name],
     help=" ".join(f"{preset}: {preset.words.summary}." for preset in PRESETS.values()),
+)
+vote_option = click.option(
+    "--vote",
+    "voting",
+    type=click.Choice([voting.value for voting in Voting]),
+    callback=lambda context, option, name: name and Voting(name),
+    help="Whether the neighbours count alike, or the nearer ones more.  [default: the preset's own]",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -138,12 +145,12 @@ class ModelChoice:
     def describe(self, recognizer: Recognizer) -> str:
         return (
             f"Trained on {self.trained_on(recognizer)}: {self.settings.preset} preset, "
-            f"{counted(recognizer.components, 'component')}, k = {recognizer.k}."
+            f"{counted(recognizer.components, 'component')}, k = {recognizer.k}{self.settings.vote_note}."
         )
 
 
 def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds `--train`, `--preset`, `--components` and `-k`, and passes them as `model`, a `ModelChoice`.
+    """Adds `--train`, `--preset`, `--components`, `-k` and `--vote`, and passes them as one `model`.
 
     If the command has a `test_option`, its default follows from them.
     """
@@ -157,14 +164,20 @@ def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
         help="How many principal components to keep; below 1, such as 0.95, a share of the variance.",
     )
     @click.option("-k", type=int, metavar="N", help="How many neighbours vote.")
+    @vote_option
     @wraps(command)
     def with_model(
-        train: str | None, preset: Preset, components: float | None, k: int | None, **rest: Any
+        train: str | None,
+        preset: Preset,
+        components: float | None,
+        k: int | None,
+        voting: Voting | None,
+        **rest: Any,
     ) -> Any:
         if rest.get("hold_out") and (train is None or rest["test"] is not None):
             raise InputError("--hold-out takes the test digits from --train DATA: give that, and no --test")
         if "test" in rest and rest["test"] is None:
             rest["test"] = (train and own_test_set(train)) or MNIST
-        return command(model=ModelChoice(train, Settings.of(preset, components, k)), **rest)
+        return command(model=ModelChoice(train, Settings.of(preset, components, k, voting)), **rest)
 
     return with_model

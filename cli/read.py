@@ -82,8 +82,12 @@ def read(
         write_row = stack.enter_context(csv_rows(csv)) if csv else lambda row: None
         write_row(["source", "line", "text", "confidence", "error", "page"])
         trained_on = cache(lambda: model.trained_on(recognizer()))
+
+        def as_line(result: Result) -> str:
+            return json.dumps(report(result, recognizer()) | {"trained_on": trained_on()})
+
         folders = telling_folders(map(Path, names))
-        printer = _Printer(as_json, sources == [files[0]], bool(tables), write_row, trained_on, folders)
+        printer = _Printer(as_json, sources == [files[0]], bool(tables), write_row, as_line, folders)
         results = stack.enter_context(closing(read_files(sources, recognizer, progress)))
         sheets = printer.sheets_of(map(copies.save, results) if copies else results)
         if not tables:
@@ -105,7 +109,7 @@ class _Printer:
     one_file: bool
     tables_wanted: bool
     write_row: Callable[[Iterable[object]], object]
-    trained_on: Callable[[], str]
+    as_line: Callable[[Result], str]
     folders: dict[Path, str]
     failed: bool = False
 
@@ -135,7 +139,7 @@ class _Printer:
         least = min((round(number.confidence, 4) for number in result.reading.numbers), default=None)
         self.write_row([result.source, result.line, text, least, None, result.page])
         if self.as_json:
-            say(json.dumps(report(result) | {"trained_on": self.trained_on()}))
+            say(self.as_line(result))
         elif self.one_file:
             say(text + "\n" * (result.page < result.pages))
         else:

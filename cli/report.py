@@ -2,18 +2,18 @@
 
 from typing import Any
 
-import numpy as np
-
 from model.glyphs.digits import public_labels
+from model.method.verdict import Neighbour
 from model.reading.files import Failure, Result
 from model.reading.reading import Box, Mark, Number
+from model.recognizer import Recognizer
 
 
 def failure_report(failure: Failure) -> dict[str, Any]:
     return {key: value for key, value in vars(failure).items() if value is not None}
 
 
-def report(result: Result) -> dict[str, Any]:
+def report(result: Result, recognizer: Recognizer) -> dict[str, Any]:
     return {
         "source": result.source,
         **({} if result.line is None else {"line": result.line}),
@@ -23,7 +23,7 @@ def report(result: Result) -> dict[str, Any]:
         "turned": result.reading.turned,
         "tables": [[[cell.text for cell in row] for row in table] for table in result.reading.tables],
         "numbers": [_number(number, result) for number in result.reading.numbers],
-        "digits": [_digit(mark, result) for mark in result.reading.digits],
+        "digits": [_digit(mark, result, recognizer) for mark in result.reading.digits],
     }
 
 
@@ -44,9 +44,9 @@ def _number(number: Number, result: Result) -> dict[str, Any]:
     }
 
 
-def _digit(mark: Mark, result: Result) -> dict[str, Any]:
+def _digit(mark: Mark, result: Result, recognizer: Recognizer) -> dict[str, Any]:
     verdict = mark.verdict
-    labels = public_labels(np.array([neighbour.label for neighbour in verdict.neighbours])).tolist()
+    rival = recognizer.rival(verdict)
     return {
         "kind": mark.kind,
         "label": verdict.label,
@@ -55,14 +55,16 @@ def _digit(mark: Mark, result: Result) -> dict[str, Any]:
         "runner_up": verdict.runner_up if mark.voted else None,
         "tied": mark.voted and verdict.tied,
         "box": _box(mark.box, result),
-        "neighbours": [
-            {
-                "label": label,
-                "distance": round(neighbour.distance, 6),
-                "share": round(neighbour.share, 6),
-                "origin": str(neighbour.origin),
-                "index": neighbour.index,
-            }
-            for neighbour, label in zip(verdict.neighbours, labels, strict=True)
-        ],
+        "neighbours": list(map(_neighbour, verdict.neighbours)),
+        "rival": rival and _neighbour(rival),
+    }
+
+
+def _neighbour(neighbour: Neighbour) -> dict[str, Any]:
+    return {
+        "label": int(public_labels(neighbour.label)),
+        "distance": round(neighbour.distance, 6),
+        "share": round(neighbour.share, 6),
+        "origin": str(neighbour.origin),
+        "index": neighbour.index,
     }

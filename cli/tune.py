@@ -7,9 +7,17 @@ from pathlib import Path
 import click
 
 from cli.console import counted, percent, print_table, progress_bar, say
-from cli.options import DATA_FORMS, ModelChoice, csv_option, json_option, preset_option, train_option
+from cli.options import (
+    DATA_FORMS,
+    ModelChoice,
+    csv_option,
+    json_option,
+    preset_option,
+    train_option,
+    vote_option,
+)
 from model.lab import tune as lab
-from model.presets import Preset, Settings
+from model.presets import Preset, Settings, Voting
 from model.storage.output import check_outputs, write_csv
 
 # From the 256 colours that every terminal has: white to deep blue. The darker half takes white text.
@@ -49,6 +57,7 @@ def _values(context: click.Context, option: click.Parameter, text: str) -> list[
 @click.option(
     "-k", "ks", default="1-12", callback=_values, metavar="LIST", show_default=True, help="The ks to try."
 )
+@vote_option
 @click.option(
     "--folds",
     type=click.IntRange(2, lab.MAX_FOLDS),
@@ -73,6 +82,7 @@ def tune(
     preset: Preset,
     components: list[float],
     ks: list[int],
+    voting: Voting | None,
     folds: int,
     seed: int,
     rows: int | None,
@@ -90,7 +100,9 @@ def tune(
     if csv:
         check_outputs([csv], model.files())
     with progress_bar() as progress:
-        result = lab.tune(model.space(progress), lab.Grid(ks, components, folds, seed, rows), progress)
+        result = lab.tune(
+            model.space(progress), lab.Grid(ks, components, folds, seed, rows, voting), progress
+        )
     if csv:
         write_csv(csv, result.table())
     if as_json:
@@ -104,6 +116,7 @@ def _report(result: lab.Tuning) -> dict[str, object]:
     header, *rows = result.table()
     return {
         "preset": result.preset.name,
+        "vote": best.voting,
         "count": result.count,
         "seen": result.seen,
         "folds": grid.folds,
@@ -119,6 +132,7 @@ def _report(result: lab.Tuning) -> dict[str, object]:
 
 def _print(result: lab.Tuning) -> None:
     grid, accuracy, heat, best = result.grid, result.accuracy, result.heat, result.best_cell
+    settings = result.settings_at(*best)
 
     def shaded(text: str, shade: int) -> str:
         return click.style(text, fg=231 if 2 * shade > len(SHADES) else 16, bg=SHADES[shade])
@@ -128,7 +142,7 @@ def _print(result: lab.Tuning) -> None:
         return shaded(text, round(heat[row, column] * (len(SHADES) - 1)))
 
     say(
-        f"Accuracy (%) of the {result.preset} preset: {grid.folds}-fold cross-validation "
+        f"Accuracy (%) of the {result.preset} preset{settings.vote_note}: {grid.folds}-fold cross-validation "
         f"on {counted(result.count, 'digit')}, seed {grid.seed}."
     )
     say(result.unscored and f"{result.unscored}\n")
@@ -143,5 +157,5 @@ def _print(result: lab.Tuning) -> None:
     )
     scale = enumerate(result.scale(len(SHADES)))
     say("\nScale: " + "".join(shaded(f" {100 * level:.2f} ", shade) for shade, level in scale))
-    settings = result.settings_at(*best)
-    say(f"* Best: {percent(accuracy[best])}, with --components {settings.components:g} -k {settings.k}")
+    vote = f" --vote {settings.voting}" * settings.other_vote
+    say(f"* Best: {percent(accuracy[best])}, with --components {settings.components:g} -k {settings.k}{vote}")

@@ -1,14 +1,14 @@
-"""The bar along the bottom: k, components and preset, and what the model was trained on."""
+"""The bar along the bottom: k, components, vote and preset, and what the model was trained on."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QSlider, QSpinBox, QWidget
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from gui.session import Session
 from gui.strip import TaskStrip
-from gui.widgets import drop_down, explain, label, row, tooltip
-from model.presets import MAX_K, PRESETS
+from gui.widgets import drop_down, explain, label, row
+from model.presets import MAX_K, PRESETS, Voting
 
 # The sliders cover the values that matter. The boxes beside them go further.
 K_SLIDER = 25
@@ -26,7 +26,7 @@ class Dial(QWidget):
         explain(self, tip)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, slides_to)
-        self.slider.setFixedWidth(100)
+        self.slider.setFixedWidth(90)
         self.box = QSpinBox(minimum=1, maximum=maximum)
         self.box.setKeyboardTracking(False)
         self.box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
@@ -42,6 +42,30 @@ class Dial(QWidget):
             self.box.setMaximum(maximum)
             self.box.setValue(value)
             self.slider.setValue(value)
+
+
+class _WithSummary(QStyledItemDelegate):
+    """In the open list, each preset has its summary under its name."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        summary = PRESETS[index.data()].words.summary
+        option.text = f"{index.data()}\N{LINE SEPARATOR}{summary[0].upper()}{summary[1:]}"
+
+
+class _PresetList(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Preset")
+        self.addItems(list(PRESETS))
+        self.setItemDelegate(_WithSummary(self))
+        explain(self, "\n".join(f"{preset}: {preset.words.summary}." for preset in PRESETS.values()))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 12)
+        super().showPopup()
 
 
 class Controls(QWidget):
@@ -62,15 +86,16 @@ class Controls(QWidget):
         )
         self.variance = label(role="muted")
         self.variance.setMinimumWidth(self.fontMetrics().horizontalAdvance("100.0% of variance") + 2)
-        self.preset = drop_down("Preset", list(PRESETS))
-        summaries = [f"{preset}: {preset.words.summary}." for preset in PRESETS.values()]
-        explain(self.preset, "\n".join(summaries))
-        for place, summary in enumerate(summaries):
-            self.preset.setItemData(place, tooltip(summary), Qt.ItemDataRole.ToolTipRole)
+        self.vote = drop_down("Vote", list(Voting))
+        explain(self.vote, "\n".join(f"{voting}: {voting.words}" for voting in Voting))
+        self.preset = _PresetList()
         self.strip = TaskStrip(session.training, "Training", right=True)
         across = row(
-            self.k, self.components, self.variance, label("Preset"), self.preset, self.strip, spacing=10
+            *(self.k, self.components, self.variance),
+            *(label("Vote"), self.vote, label("Preset"), self.preset, self.strip),
+            spacing=10,
         )
+        across.insertSpacing(5, 8)
         across.insertSpacing(3, 8)
         across.insertSpacing(1, 12)
         across.setStretchFactor(self.strip, 1)
@@ -80,6 +105,9 @@ class Controls(QWidget):
         self.k.changed.connect(lambda k: session.apply(replace(session.settings, k=k)))
         self.components.changed.connect(
             lambda count: session.apply(replace(session.settings, components=count))
+        )
+        self.vote.currentTextChanged.connect(
+            lambda name: session.apply(session.settings.with_voting(Voting(name)))
         )
         self.preset.currentTextChanged.connect(lambda name: session.set_preset(PRESETS[name]))
         session.settings_changed.connect(self._show)
@@ -95,7 +123,8 @@ class Controls(QWidget):
             self.variance.setText(f"{space.pca.shares[:count].sum():.1%} of variance")
         self.k.show_value(settings.k, MAX_K)
         self.components.show_value(count, most)
-        with QSignalBlocker(self.preset):
+        with QSignalBlocker(self.vote), QSignalBlocker(self.preset):
+            self.vote.setCurrentText(settings.voting)
             self.preset.setCurrentText(settings.preset.name)
 
     def _show_model(self) -> None:

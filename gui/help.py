@@ -1,10 +1,16 @@
 """What the Help menu says."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLabel, QVBoxLayout, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
+from gui.session import Session
+from gui.theme import colours
 from model import __version__
 from model.presets import Preset
+
+PAGE = QSize(780, 660)
+# A page takes at most this share of the screen, which leaves room for its frame.
+SCREEN_SHARE = 0.85
 
 ABOUT = f"""
 <h3>Eigendigit {__version__}</h3>
@@ -40,25 +46,37 @@ GLOSSARY = {
 
 
 def show_glossary(window: QWidget) -> None:
-    """It stays open beside the pages, to look things up in."""
-    if (dialog := window.findChild(QDialog, "glossary")) is None:
-        dialog = QDialog(window)
-        dialog.setObjectName("glossary")
-        dialog.setWindowTitle("Glossary")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        rows = (
-            f"<tr><td><b>{term}</b>&nbsp;</td><td>{meaning}</td></tr>" for term, meaning in GLOSSARY.items()
-        )
-        text = QLabel(f'<table cellpadding="2">{"".join(rows)}</table>')
-        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        column = QVBoxLayout(dialog)
-        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
-        column.addWidget(text)
+    rows = (f"<tr><td><b>{term}</b>&nbsp;</td><td>{meaning}</td></tr>" for term, meaning in GLOSSARY.items())
+    _show_page(window, "Glossary", f'<table cellpadding="2">{"".join(rows)}</table>')
+
+
+def show_how_it_works(window: QWidget, session: Session) -> None:
+    _show_page(window, "How it works", _how_it_works(session.preset_in_use, session.vote_in_use))
+
+
+def _show_page(window: QWidget, title: str, html: str) -> None:
+    """It stays open beside the window, to look things up in, and scrolls where the screen is too small."""
+    if earlier := window.findChild(QDialog, title.lower()):
+        earlier.setObjectName("")
+        earlier.close()
+    dialog = QDialog(window)
+    dialog.setObjectName(title.lower())
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    text = QTextBrowser()
+    text.setFrameShape(QTextBrowser.Shape.NoFrame)
+    text.document().setDocumentMargin(12)
+    text.setHtml(html)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok)
+    buttons.accepted.connect(dialog.accept)
+    column = QVBoxLayout(dialog)
+    column.addWidget(text)
+    column.addWidget(buttons)
+    dialog.resize((PAGE * colours().text_size).boundedTo(window.screen().availableSize() * SCREEN_SHARE))
     dialog.show()
-    dialog.raise_()
 
 
-def how_it_works(preset: Preset) -> str:
+def _how_it_works(preset: Preset, vote: str) -> str:
     outvoted = "the examples that are no digits win the vote, or if " * preset.non_digits
     return f"""
 <h3>How a digit is read, under the {preset} preset</h3>
@@ -69,7 +87,7 @@ crossed out, but never says which digit a mark is.</p>
 <p><b>3. PCA.</b> The features become a short list of scores: how much they hold of each of the patterns
 in which digits differ most. The eigen-images on the right show those patterns.</p>
 <p><b>4. KNN.</b> The k training examples with the most similar scores, shown on the left, vote.
-{preset.vote} Nothing else has a say in which digit it is.
+{vote} Nothing else has a say in which digit it is.
 The answer is “?” if {outvoted}even the nearest is unusually far away.</p>
 <p><b>5. Doubt.</b> A number is boxed in dashed orange if a digit of it may be wrong, or a part of it may have
 been missed.</p>

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QTabWidget
 
 from gui.draw.actions import DrawActions
-from gui.help import ABOUT, how_it_works, show_glossary
+from gui.help import ABOUT, show_glossary, show_how_it_works
 from gui.lab.actions import add_lab_actions
 from gui.session import Session
 from gui.theme import THEMES, use_large_text
@@ -40,7 +40,7 @@ def add_menus(
         "&Model",
         *teaching,
         None,
-        add("Reset &k and Components", lambda: session.apply(Settings.of(session.settings.preset))),
+        add("Reset &k, Components and Vote", lambda: session.apply(Settings.of(session.settings.preset))),
         None,
     )
     add_lab_actions(window, session, tabs, file, model)
@@ -60,11 +60,7 @@ def add_menus(
     _add_projector_actions(window, session, view)
     menu(
         "&Help",
-        add(
-            "&How It Works",
-            lambda: tell("How it works", how_it_works(session.preset_in_use)),
-            key.HelpContents,
-        ),
+        add("&How It Works", partial(show_how_it_works, window, session), key.HelpContents),
         add("&Glossary", partial(show_glossary, window)),
         add(
             "Third-Party &Notices",

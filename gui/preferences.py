@@ -7,7 +7,7 @@ from typing import Any
 
 from gui.theme import THEMES
 from model.errors import InputError
-from model.presets import DEFAULT, PRESETS, Preset, Settings
+from model.presets import DEFAULT, PRESETS, Preset, Settings, Voting
 from model.storage.files import FOLDERS, atomic_write
 
 VERSION = 1
@@ -44,11 +44,12 @@ class Preferences:
         preset = preset or PRESETS.get(str(self._values.get("preset")), DEFAULT)
         with suppress(KeyError, TypeError, ValueError, OverflowError, InputError):
             own = self._values[preset.name]
-            return Settings(preset, own["components"], int(own["k"]))
+            settings = Settings(preset, own["components"], int(own["k"]))
+            return settings.with_voting(Voting(own["vote"])) if own.get("vote") in [*Voting] else settings
         return Settings.of(preset)
 
     def remember_settings(self, settings: Settings) -> None:
-        own = {"components": settings.components, "k": settings.k}
+        own = {"components": settings.components, "k": settings.k, "vote": settings.voting}
         self.remember(preset=settings.preset.name, **{settings.preset.name: own})
 
     def remember(self, **values: object) -> None:

@@ -81,6 +81,12 @@ class Session(QObject):
         return self.recognizer.space.preset if self.recognizer else self._chosen_parts
 
     @property
+    def vote_in_use(self) -> str:
+        """The help's words on how the neighbours of that model vote."""
+        settings = self.recognizer.settings if self.recognizer else self.settings
+        return self.preset_in_use.describe_vote(settings.voting)
+
+    @property
     def uses_taught(self) -> bool:
         return self._chosen_parts.styles
 
@@ -111,7 +117,7 @@ class Session(QObject):
             self.train()
 
     def set_preset(self, preset: Preset) -> None:
-        """Switch to a preset, with the k and components last used with it."""
+        """Switch to a preset, with the settings last used with it."""
         self.apply(self.preferences.settings(preset))
 
     def set_training_data(self, data: DataSet | None) -> None:

@@ -4,7 +4,7 @@ The window shows it before it loads NumPy, so it is plain values.
 """
 
 from dataclasses import dataclass, field, replace
-from enum import Enum
+from enum import Enum, StrEnum
 
 from model.errors import InputError
 
@@ -17,6 +17,17 @@ class FeatureKind(Enum):
     NETWORK = "learned features"
 
 
+class Voting(StrEnum):
+    EQUAL = "equal"
+    WEIGHTED = "weighted"
+
+    @property
+    def words(self) -> str:
+        if self is Voting.EQUAL:
+            return "Each neighbour has one vote."
+        return "The nearer a neighbour is, the more its vote counts."
+
+
 @dataclass(frozen=True)
 class Words:
     """What the help says of a preset."""
@@ -25,8 +36,8 @@ class Words:
     """A phrase, such as follows its name in a list."""
     features: str
     """A sentence on how a glyph becomes the numbers that PCA sees."""
-    vote: str
     eigenimages: str
+    """What they are, in a few words."""
     rebuilt: str
     """What the rebuilt digit is: this follows "Your digit"."""
 
@@ -36,7 +47,7 @@ class Preset:
     name: str
     features: FeatureKind
     falloff: float
-    """A neighbour's vote falls with this power of its distance. At 0 all count alike."""
+    """In its own vote, a neighbour's weight falls with this power of its distance. At 0 all count alike."""
     reach: float
     """A glyph is no digit if its nearest example is this many times the `Usual` distance away."""
     components: int
@@ -53,12 +64,16 @@ class Preset:
         return self.name
 
     @property
-    def vote(self) -> str:
-        """The help's words on how the neighbours vote."""
-        return (
-            self.words.vote
-            + " A taught digit’s vote counts extra, unless it looks like a slip." * self.styles
-        )
+    def voting(self) -> Voting:
+        return Voting.WEIGHTED if self.falloff else Voting.EQUAL
+
+    def falloff_for(self, voting: Voting) -> float:
+        """A preset whose own vote is equal is weighted as in the textbook, by 1 / distance."""
+        return (self.falloff or 1) if voting is Voting.WEIGHTED else 0
+
+    def describe_vote(self, voting: Voting) -> str:
+        lessons = " A taught digit’s vote counts extra, unless it looks like a slip."
+        return voting.words + lessons * self.styles
 
     @property
     def learns_features(self) -> bool:
@@ -71,9 +86,6 @@ class Preset:
         return replace(self.for_own_data or self, name=self.name, styles=False, non_digits=False)
 
 
-_WEIGHTED = "The nearer a neighbour is, the more its vote counts."
-_REGRESSED = "How the straightened picture changes with each score."
-
 CLASSIC = Preset(
     "classic",
     FeatureKind.PIXELS,
@@ -84,8 +96,7 @@ CLASSIC = Preset(
     words=Words(
         "the textbook recipe, with raw pixels and a majority vote",
         "Its 784 pixels are the features, just as they are.",
-        "Each neighbour has one vote.",
-        "The eigenvectors themselves.",
+        "The pictures are the eigenvectors themselves.",
         "is the mean plus each eigen-image times its score. With all of them, it is exact.",
     ),
 )
@@ -99,8 +110,7 @@ DIRECTIONS = Preset(
     words=Words(
         "stroke directions, measured by a fixed rule, and a vote weighted by distance",
         "It is straightened, and 392 features measure which way its strokes run, and where.",
-        _WEIGHTED,
-        _REGRESSED,
+        "The pictures are fitted to straightened digits by regression.",
         "is straightened, then rebuilt from its stroke directions, so it is never exact.",
     ),
     styles=True,
@@ -113,11 +123,10 @@ LEARNED = Preset(
     components=64,
     k=8,
     words=Words(
-        "features from a small neural network, and a weighted vote; on your own data, minutes in Keras",
+        "always a neural network’s features; on your own training data, that takes minutes in Keras",
         "A small neural network turns it into 128 features. The network gives no answer of its own.",
-        _WEIGHTED,
-        _REGRESSED,
-        "is rebuilt, straightened, from the network’s features, so it is never exact.",
+        "The pictures are fitted to the scores by regression.",
+        "is rebuilt from the network’s features, so it is never exact.",
     ),
     styles=True,
     non_digits=True,
@@ -125,7 +134,10 @@ LEARNED = Preset(
 DEFAULT = replace(
     LEARNED,
     name="default",
-    words=replace(LEARNED.words, summary="learned; or, on your own training data, directions"),
+    words=replace(
+        LEARNED.words,
+        summary="the best that is ready at once, so learned, but directions on your own training data",
+    ),
     for_own_data=DIRECTIONS,
 )
 PRESETS = {preset.name: preset for preset in (DEFAULT, CLASSIC, DIRECTIONS, LEARNED)}
@@ -139,6 +151,8 @@ class Settings:
     components: float
     """A whole number is a count; one below 1 is a share of the variance."""
     k: int
+    other_vote: bool = False
+    """Whether the vote is of the other kind than the preset's own."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.k <= MAX_K:
@@ -156,16 +170,32 @@ class Settings:
             return f"{100 * self.components:g}% of the variance"
         return f"{self.components:g} component{'s' * (self.components > 1)}"
 
+    @property
+    def voting(self) -> Voting:
+        weighted = (self.preset.voting is Voting.WEIGHTED) != self.other_vote
+        return Voting.WEIGHTED if weighted else Voting.EQUAL
+
+    @property
+    def vote_note(self) -> str:
+        """Follows k in a description, if the preset's name doesn't say how the neighbours vote."""
+        return f", {self.voting} vote" * self.other_vote
+
+    def with_voting(self, voting: Voting) -> "Settings":
+        return replace(self, other_vote=voting is not self.preset.voting)
+
     def for_preset(self, preset: Preset, own_data: bool) -> "Settings":
-        """These k and components if they were chosen for the `preset`'s features, and else its own."""
+        """These settings if they were chosen for the `preset`'s features, and else its own."""
         chosen = self.preset.on(own_data).features is preset.features
         return replace(self, preset=preset) if chosen else Settings.of(preset)
 
     @classmethod
     def of(
-        cls, preset: Preset = DEFAULT, components: float | None = None, k: int | None = None
+        cls,
+        preset: Preset = DEFAULT,
+        components: float | None = None,
+        k: int | None = None,
+        voting: Voting | None = None,
     ) -> "Settings":
         """The preset's own settings, but for those given."""
-        return cls(
-            preset, preset.components if components is None else components, preset.k if k is None else k
-        )
+        components = preset.components if components is None else components
+        return cls(preset, components, preset.k if k is None else k).with_voting(voting or preset.voting)

@@ -7,6 +7,7 @@ import numpy as np
 
 from model.glyphs.digits import NO_DIGIT, Origin
 from model.method.confidence import Usual, confidence
+from model.method.explanation import EXAMPLES, deciding_ink
 from model.method.neighbours import Index, Nearest
 from model.method.space import Space
 from model.method.verdict import Neighbour, Verdict
@@ -21,7 +22,7 @@ DRAWN = 0.8
 
 
 class Recognizer:
-    """A trained space, read with one choice of components and k. It never changes, so threads share it."""
+    """A trained space, read with one choice of settings. It never changes, so threads share it."""
 
     def __init__(self, space: Space, settings: Settings) -> None:
         self.space = space
@@ -29,6 +30,7 @@ class Recognizer:
         # Tiny data may have fewer of either than the settings ask for.
         self.components = space.pca.count_for(settings.components)
         self.k = min(settings.k, len(space.digits))
+        self.falloff = space.preset.falloff_for(settings.voting)
         self.index = Index(space.pca.project(space.features, self.components))
 
     def scores(self, glyphs: np.ndarray, progress: Progress = silent) -> np.ndarray:
@@ -38,11 +40,14 @@ class Recognizer:
     def vote(self, near: Nearest, k: int) -> Vote:
         space, rows = self.space, near.indices[:, :k]
         counts = 1 if space.weights is None else space.weights[rows]
-        return Vote.of(space.digits.labels[rows], near.distances[:, :k], space.preset.falloff, counts)
+        return Vote.of(space.digits.labels[rows], near.distances[:, :k], self.falloff, counts)
 
     def explain(self, glyphs: np.ndarray) -> list[Verdict]:
         """A verdict, with its reasons, for each of (n, 28, 28) glyphs."""
-        scores = self.scores(glyphs)
+        return self.explain_scores(self.scores(glyphs), glyphs)
+
+    def explain_scores(self, scores: np.ndarray, glyphs: np.ndarray) -> list[Verdict]:
+        """The scores decide. The glyphs are the pictures that they stand for."""
         near = self.index.nearest(scores, self.k)
         vote = self.vote(near, self.k)
         labels = self._best_digits(vote, scores).tolist()
@@ -52,6 +57,32 @@ class Recognizer:
         )
         limits = [self._limit] * len(glyphs)
         return list(map(Verdict, glyphs, scores, neighbours, vote.totals, labels, chances, limits))
+
+    def rival(self, verdict: Verdict, digit: int | None = None) -> Neighbour | None:
+        """The nearest example of that `digit`, or else of any but the verdict's own, if there is one.
+
+        It has a share of the vote only if it is one of the k.
+        """
+
+        def wanted(labels: np.ndarray) -> np.ndarray:
+            return (labels != verdict.label) & (labels != NO_DIGIT) if digit is None else labels == digit
+
+        voters = wanted(np.array([each.label for each in verdict.neighbours]))
+        if voters.any():
+            return verdict.neighbours[voters.argmax()]
+        near = self.index.nearest_among(verdict.scores, wanted(self.space.digits.labels), 1)
+        if not near.indices.size:
+            return None
+        return self._neighbours(near.indices[0].tolist(), near.distances[0].tolist(), [0.0])[0]
+
+    def deciding_ink(self, verdict: Verdict, answer: int, rival: int) -> np.ndarray:
+        """(28, 28) from 1, where the glyph's ink speaks for the label `answer`, to −1, for `rival`."""
+
+        def examples(label: int) -> np.ndarray:
+            near = self.index.nearest_among(verdict.scores, self.space.digits.labels == label, EXAMPLES)
+            return self.index.points[near.indices[0]]
+
+        return deciding_ink(verdict.glyph, self.scores, examples(answer), examples(rival))
 
     def classify(self, glyphs: np.ndarray, progress: Progress = silent) -> np.ndarray:
         """(n, 28, 28) glyphs → (n,) the labels that `explain` gives, with none refused."""
@@ -103,13 +134,10 @@ class Recognizer:
         self, rows: list[int], distances: list[float], shares: list[float]
     ) -> tuple[Neighbour, ...]:
         glyphs, labels, origins = vars(self.space.digits).values()
+        places, points = self.space.places, self.index.points
         return tuple(
-            Neighbour(glyphs[i], int(labels[i]), distance, share, Origin(origins[i]), int(self._places[i]))
+            Neighbour(
+                glyphs[i], int(labels[i]), distance, share, Origin(origins[i]), int(places[i]), points[i]
+            )
             for i, distance, share in zip(rows, distances, shares, strict=True)
         )
-
-    @cached_property
-    def _places(self) -> np.ndarray:
-        """Each training example's place among those of its origin."""
-        origins = self.space.digits.origins
-        return np.choose(origins, [np.cumsum(origins == origin) - 1 for origin in Origin])

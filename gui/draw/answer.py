@@ -190,9 +190,9 @@ class AnswerPanel(Card):
             self.answer.setText(text)
             self.answer.setToolTip(tooltip(text[:2000]))
 
-    def describe(self, preset: Preset) -> None:
+    def describe(self, preset: Preset, vote: str) -> None:
         others = " The bar over “?” is that of the examples that are no digits." * preset.non_digits
-        explain(self.votes, f"Each digit’s share of the vote, in percent. {preset.vote}{others}")
+        explain(self.votes, f"Each digit’s share of the vote, in percent. {vote}{others}")
         explain(self.rebuilt, f"Your digit {preset.words.rebuilt} More components give a closer likeness.")
 
     def offer_teaching(self, marked: bool, sample: bool, keys_teach: bool) -> None:

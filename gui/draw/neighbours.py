@@ -117,11 +117,11 @@ class NeighboursPanel(Card):
         self.column.addWidget(self._scroll, 1)
         self.list.chosen.connect(self._reveal)
 
-    def describe(self, preset: Preset) -> None:
+    def describe(self, preset: Preset, vote: str) -> None:
         explain(
             self,
             "KNN, or k nearest neighbours, finds the k training examples whose scores are closest to yours "
-            f"and lets them vote. {preset.vote} "
+            f"and lets them vote. {vote} "
             + "Examples that are no digits vote for “?”. " * preset.non_digits
             + "One that votes against the winner has a dashed frame and a filled label.",
         )

@@ -190,8 +190,10 @@ class DrawPage(QWidget):
             on_trigger(each, work)
 
     def _show_model(self) -> None:
-        for panel in self.neighbours, self.result, self.eigenimages:
-            panel.describe(self._session.preset_in_use)
+        preset, vote = self._session.preset_in_use, self._session.vote_in_use
+        self.neighbours.describe(preset, vote)
+        self.result.describe(preset, vote)
+        self.eigenimages.describe(preset)
         self._show_reading()
 
     def _show_content(self) -> None:

@@ -18,6 +18,7 @@ from model.method.verdict import Verdict
 
 # How near the mouse must come to a dot, in pixels.
 REACH = 12
+CARD = QSize(80, 92)
 
 _PANS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -33,7 +34,7 @@ class Cloud(Plot):
     """The glyph that was clicked, and its label."""
     dots_changed = Signal()
 
-    margins = 2, 8, 34, 3
+    margins = 2, 8, CARD.width() + 10, 3
 
     def __init__(self) -> None:
         super().__init__("Map of the training digits", left=" ", bottom=" ")
@@ -52,6 +53,8 @@ class Cloud(Plot):
         """The map's, then the highlight's."""
         self._picture = QImage()
         self._picture_of: object = None
+        # Otherwise what looks nearest is not, and a boundary between two dots is not their bisector.
+        self.box.setAspectLocked()
         self.hovered.connect(self._hover)
         self.clicked.connect(self._open)
 
@@ -80,8 +83,9 @@ class Cloud(Plot):
                 (a - (b - a) / 40 - 0.01, b + (b - a) / 40 + 0.01)
                 for a, b in zip(low.tolist(), high.tolist(), strict=True)
             ]
-            self.box.setLimits(minXRange=np.ptp(spans[0]) / 1000, maxXRange=np.ptp(spans[0]) * 10)
-            self.box.setLimits(minYRange=np.ptp(spans[1]) / 1000, maxYRange=np.ptp(spans[1]) * 10)
+            size = np.ptp(spans, axis=1).max()
+            # On one axis only: limits on both can overrule the locked aspect.
+            self.box.setLimits(minXRange=size / 1000, maxXRange=size * 20)
             self.box.setRange(xRange=spans[0], yRange=spans[1])
 
     def show_label(self, label: int, shown: bool) -> None:
@@ -125,7 +129,7 @@ class Cloud(Plot):
                 painter.drawEllipse(self.pixel(*centre), radius, radius)
                 write(painter, around(self.pixel(*centre), radius), LABELS[label], look.text)
         if self._verdict and len(self.marked):
-            self._draw_marks(painter, area, self._verdict)
+            self._draw_marks(painter, self._verdict)
         if self.shading:
             painter.setFont(font(12, bold=True))
             text = f"Regions of KNN in these two dimensions only, k = {self.shaded_k}"
@@ -146,7 +150,10 @@ class Cloud(Plot):
             _callout(painter, area, self.pixel(*dots.points[:, point]), dots.glyphs[row], caption)
 
     def draw_around(self, painter: QPainter, area: QRectF) -> None:
-        """A figure's legend. On the page, that is the boxes above."""
+        """The drawing, where it hides no dot; and a figure's legend, which on the page is the boxes above."""
+        if self._verdict and len(self.marked):
+            card = QRectF(area.right() + 8, area.bottom() - CARD.height(), CARD.width(), CARD.height())
+            _paint_card(painter, card, self._verdict.glyph, "◎ yours")
         if self.portraying and self.map:
             look, labels = colours(), [label for label in self.map.centres if self.shown[label]]
             painter.setFont(font(12))
@@ -172,7 +179,7 @@ class Cloud(Plot):
                 view.paint_layers(own, self._layers)
         painter.drawImage(view.area.topLeft().toPoint(), self._picture)
 
-    def _draw_marks(self, painter: QPainter, area: QRectF, verdict: Verdict) -> None:
+    def _draw_marks(self, painter: QPainter, verdict: Verdict) -> None:
         look = colours()
         own, *others = (self.pixel(*place) for place in self.marked)
         painter.setPen(round_pen(look.text, 1.2))
@@ -181,7 +188,9 @@ class Cloud(Plot):
         for other, neighbour in zip(others, verdict.neighbours, strict=True):
             painter.setBrush(QColor(look.labels[neighbour.label]))
             painter.drawEllipse(other, 5, 5)
-        _callout(painter, area, own, verdict.glyph, "yours")
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for radius in 5, 10:
+            painter.drawEllipse(own, radius, radius)
 
     def _point_near(self, point: QPointF | None) -> int | None:
         if point is None or not self._layers:
@@ -223,7 +232,13 @@ def _callout(painter: QPainter, area: QRectF, point: QPointF, glyph: np.ndarray,
     painter.setBrush(QColor(look.card))
     painter.drawLine(point, centre)
     painter.drawEllipse(point, 6, 6)
-    card = around(centre, 40).adjusted(0, -6, 0, 6)
-    painter.setPen(round_pen(look.text, 1))
+    card = QRectF(QPointF(), CARD)
+    card.moveCenter(centre)
+    _paint_card(painter, card, glyph, caption)
+
+
+def _paint_card(painter: QPainter, card: QRectF, glyph: np.ndarray, caption: str) -> None:
+    painter.setPen(round_pen(colours().text, 1))
+    painter.setBrush(QColor(colours().card))
     painter.drawRoundedRect(card, 8, 8)
     paint_tile(painter, card.adjusted(2, 7, -2, -2).toRect(), glyph_image(glyph), caption)

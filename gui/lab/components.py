@@ -11,16 +11,13 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout
 from gui.images import glyph_image, signed_image
 from gui.lab.figure_menu import training_source
 from gui.lab.figures import Chart
-from gui.lab.page import Page, spin
+from gui.lab.page import Page
 from gui.lab.scree import Scree
 from gui.lab.sheet import Sheet, Tile
-from gui.lab.walk import Walk
 from gui.session import Session
 from gui.tiles import GlyphRow, TileList
-from gui.widgets import Card, button, explain
-from model.glyphs.frame import SIDE
+from gui.widgets import Card, explain
 from model.method.space import Space
-from model.presets import CLASSIC, DEFAULT, Preset
 
 REBUILT_FROM = (1, 2, 5, 10, 20, 50, 100, 200)
 ON_A_SLIDE = 24
@@ -35,23 +32,19 @@ class ComponentsPage(Page):
             "Working",
         )
         self._space: Space | None = None
-        self.count = spin("Components to keep", 1, SIDE * SIDE, 1)
         self.share = QDoubleSpinBox(minimum=0.1, maximum=100, decimals=1, suffix=" %")
         self.share.setKeyboardTracking(False)
         self.share.setAccessibleName("Share of the variance to keep")
         explain(self.share, "Keep the fewest components that hold this share of the variance.")
-        tip = "On raw pixels, the eigen-images rebuild a digit exactly. Other features read better."
-        self.switch = button("Switch", self._switch, tip=tip)
-        self.add_control("Keep", self.count)
-        self.add_control("components, which hold", self.share)
-        self.controls.addWidget(self.switch)
-        self.scree, self.walk = Scree(), Walk()
+        self.add_control("Variance to keep", self.share)
+        self.scree = Scree()
         self.gallery = TileList("All eigen-images", 60)
+        self.gallery.setSelectionMode(TileList.SelectionMode.NoSelection)
         self.rebuilt = GlyphRow("The digit, rebuilt")
         variance = Card("Variance", "Drag the cut to choose how many components to keep. Scroll to zoom.")
         self._pictures, self._rebuilding = (
             Card("Eigen-images", " "),
-            Card("Rebuilt from 1, 2, 5… components", " "),
+            Card("Rebuilt from the components that are kept", " "),
         )
         variance.column.addWidget(self.scree, 1)
         self._pictures.column.addWidget(self.gallery, 1)
@@ -59,17 +52,14 @@ class ComponentsPage(Page):
         grid = QGridLayout(self.body)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(10)
-        for place, card in enumerate((variance, self._pictures, self._rebuilding, self.walk)):
-            grid.addWidget(card, *divmod(place, 2))
+        grid.addWidget(variance, 0, 0)
+        grid.addWidget(self._pictures, 0, 1)
+        grid.addWidget(self._rebuilding, 1, 0, 1, 2)
         for place, (height, width) in enumerate(((2, 3), (1, 2))):
             grid.setRowStretch(place, height)
             grid.setColumnStretch(place, width)
         self.scree.cut_moved.connect(self._keep)
-        self.count.valueChanged.connect(self._keep)
-        self.share.valueChanged.connect(
-            lambda share: self._keep(share / 100 if share < 100 else self.count.maximum())
-        )
-        self.gallery.opened.connect(self.walk.offer)
+        self.share.valueChanged.connect(self._keep_share)
         session.settings_changed.connect(self._show_cut)
         session.mark_changed.connect(self._show_digit)
 
@@ -78,11 +68,9 @@ class ComponentsPage(Page):
 
     def refresh(self) -> None:
         self._space = space = self.space
-        for control in self.count, self.share, self.switch:
-            control.setEnabled(space is not None)
+        self.share.setEnabled(space is not None)
         if space is None:
             return
-        self.switch.setText(f"Switch to {self._other_preset()}")
         shares = space.pca.shares
         captions = [f"{number} · {100 * share:.2g}%" for number, share in enumerate(shares.tolist(), 1)]
         self.gallery.fill(captions, lambda row: signed_image(space.eigenimages[row]))
@@ -90,11 +78,8 @@ class ComponentsPage(Page):
             f"{space.preset.words.eigenimages} Orange adds ink, blue takes it away."
         )
         self.scree.show_shares(shares)
-        with QSignalBlocker(self.count):
-            self.count.setMaximum(len(shares))
         self.present(f"{len(shares)} components of the {space.preset.features.value} of {space.digits}")
         self._show_cut()
-        self._show_digit()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -133,12 +118,9 @@ class ComponentsPage(Page):
             ),
         ]
 
-    def _other_preset(self) -> Preset:
-        """One whose pictures are exact if these are not, and the other way about."""
-        return CLASSIC if self._space and self._space.extract.straightens else DEFAULT
-
-    def _switch(self) -> None:
-        self.session.set_preset(self._other_preset())
+    def _keep_share(self, percent: float) -> None:
+        assert self._space
+        self._keep(percent / 100 if percent < 100 else len(self._space.pca.components))
 
     def _keep(self, components: float) -> None:
         self.session.apply(replace(self.session.settings, components=components))
@@ -151,23 +133,20 @@ class ComponentsPage(Page):
         count = pca.count_for(chosen)
         self.scree.show_cut(count)
         self.gallery.dim_from(count)
-        with QSignalBlocker(self.count), QSignalBlocker(self.share):
-            self.count.setValue(count)
+        with QSignalBlocker(self.share):
             self.share.setValue(100 * (chosen if chosen < 1 else pca.shares[:count].sum()))
+        self._show_digit()
 
     def _show_digit(self) -> None:
         space, verdict = self._space, self.session.verdict
         if space is None or not self.isVisible():
             return
         glyph = verdict.glyph if verdict else space.digits.glyphs[0]
-        scores = space.scores_of(glyph)
-        pictures = {
-            str(count): space.rebuild(scores[:count]) for count in REBUILT_FROM if count < len(scores)
-        }
+        kept = space.pca.count_for(self.session.settings.components)
+        scores = space.scores_of(glyph)[:kept]
+        steps = {str(count): space.rebuild(scores[:count]) for count in REBUILT_FROM if count < kept}
         goal = "straightened" if space.extract.straightens else "original"
-        self.rebuilt.fill(
-            {**pictures, f"all {len(scores)}": space.rebuild(scores), goal: space.straightened(glyph)}
-        )
+        ends = {f"{kept} kept": space.rebuild(scores), goal: space.straightened(glyph)}
+        self.rebuilt.fill({"mean": space.rebuild(scores[:0]), **steps, **ends})
         whose = "Your digit" if verdict else "This training digit"
         self._rebuilding.subtitle.setText(f"{whose} {space.preset.words.rebuilt}")
-        self.walk.start_at(space, scores)

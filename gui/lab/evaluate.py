@@ -141,6 +141,7 @@ class EvaluatePage(Page):
             f"{recognizer.settings.preset} preset",
             counted(recognizer.components, "component"),
             f"k = {recognizer.k}",
+            f"{recognizer.settings.voting} vote",
         )
         trained = f"{recognizer.space.digits}{training_source(self.session)}"
         self.scores.show_result(
@@ -183,7 +184,9 @@ class EvaluatePage(Page):
     def _list(self, rows: np.ndarray, title: str) -> None:
         digits, self._listed = self.result.digits, rows
         names = [[f"{a} → {_answer(b)}" for b in range(NO_INK + 1)] for a in range(CLASSES)]
-        captions = np.array(names, object)[digits.labels[rows], self.result.answers[rows]].tolist()
+        texts = np.array(names, object)[digits.labels[rows], self.result.answers[rows]]
+        texts[self.result.tied[rows]] += " tie"
+        captions = texts.tolist()
         self.gallery.fill(captions, lambda place: glyph_image(digits.glyphs[rows[place]]))
         self._examples.subtitle.setText(title + " (true → read)" * bool(captions) + ".")
         self.all.setEnabled(True)
@@ -200,8 +203,9 @@ class EvaluatePage(Page):
         place, count, case = self.gallery.currentIndex().row(), len(self._listed), None
         if 0 <= place < count:
             index, places, digits = self._listed[place], self._outcome.places, self.result.digits
+            tie = ", the lower digit of a tie" if self.result.tied[index] else ""
             words = (
-                f"{place + 1:,} of {count:,}: read as {_answer(self.result.answers[index])}. "
+                f"{place + 1:,} of {count:,}: read as {_answer(self.result.answers[index])}{tie}. "
                 f"Number {places.numbers[index]:,} in {places.names[places.files[index]]}."
             )
             case = Case(digits.glyphs[index], int(digits.labels[index]), words)

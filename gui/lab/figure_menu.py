@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 def model_caption(session: Session) -> str:
     """A sentence on the model in use, for a figure."""
     assert session.recognizer
-    recognizer = session.recognizer
+    recognizer, settings = session.recognizer, session.recognizer.settings
     return (
-        f"The {recognizer.settings.preset} preset, {recognizer.components} components, k = {recognizer.k}, "
-        f"trained on {recognizer.space.digits}{training_source(session)}."
+        f"The {settings.preset} preset, {recognizer.components} components, k = {recognizer.k}"
+        f"{settings.vote_note}, trained on {recognizer.space.digits}{training_source(session)}."
     )
 
 

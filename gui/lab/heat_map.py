@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QPainter
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QLinearGradient, QPainter
 
 from gui.images import to_image
 from gui.lab.plot import Plot, around
@@ -36,7 +36,9 @@ class HeatMap(Plot):
         self.cell: Cell | None = None
         self.starred: Cell | None = None
         self.legend: Sequence[str] = ()
-        """If there is a colour bar, its heading and then the values at even steps of heat, from 0 to 1."""
+        """If `colouring` has a bar, its heading and then the values at even steps of heat, from 0 to 1."""
+        self.colouring: tuple[str, ...] = ()
+        """Colours for the heat from 0 to 1, in place of the theme's."""
         self.box.invertY()
         self.box.setMouseEnabled(False, False)
         self.hovered.connect(self._hover)
@@ -66,8 +68,7 @@ class HeatMap(Plot):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         look, (rows, columns) = colours(), self._heat.shape
         width, height = area.width() / columns, area.height() / rows
-        levels = (np.nan_to_num(self._heat) * 127 + 128).astype(np.uint8)
-        image = to_image(levels, (look.warning, look.tile, look.accent))
+        image = self._image()
 
         def frame(row: int, column: int) -> QRectF:
             corner = area.topLeft() + QPointF(column * width, row * height)
@@ -95,13 +96,25 @@ class HeatMap(Plot):
         if self.cell and not self.portraying:
             outline(painter, frame(*self.cell), look.text, 3 if self.hasFocus() else 2)
 
+    def _image(self) -> QImage:
+        """A pixel for each cell."""
+        look = colours()
+        if self.colouring:
+            # The lowest step is for the empty cells.
+            scale, zero = (look.tile, *self.colouring), 255 / len(self.colouring)
+            levels = np.nan_to_num(zero + self._heat * (255 - zero))
+        else:
+            scale, levels = (look.warning, look.tile, look.accent), np.nan_to_num(self._heat) * 127 + 128
+        return to_image(levels.astype(np.uint8), scale)
+
     def draw_around(self, painter: QPainter, area: QRectF) -> None:
         if not self.legend:
             return
         look, (heading, *values) = colours(), self.legend
         bar = QRectF(area.right() + 14, area.top() + 30, 16, area.height() - 38)
         gradient = QLinearGradient(bar.bottomLeft(), bar.topLeft())
-        gradient.setStops([(0, QColor(look.tile)), (1, QColor(look.accent))])
+        for stop, colour in enumerate(self.colouring):
+            gradient.setColorAt(stop / (len(self.colouring) - 1), QColor(colour))
         painter.setPen(look.line)
         painter.setBrush(gradient)
         painter.drawRect(bar)

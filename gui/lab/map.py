@@ -175,7 +175,7 @@ class MapPage(Page):
         if cloud.shading:
             sentences.append(
                 f"The background is the vote of the k = {cloud.shaded_k} nearest dots in these two "
-                f"dimensions, not in all that the model searches. {cloud.map.space.preset.words.vote}"
+                f"dimensions, not in all that the model searches. {self.session.settings.voting.words}"
             )
         if len(cloud.marked):
             sentences.append("Lines join your digit to the neighbours that voted on it.")
@@ -191,7 +191,8 @@ class MapPage(Page):
 
     def _shade(self) -> None:
         if self.isVisible():
-            self.shader.show_k(self.session.settings.k if self.regions.isChecked() else None)
+            settings = self.session.settings
+            self.shader.show_vote(settings.k if self.regions.isChecked() else None, settings.voting)
 
     def _highlight(self) -> None:
         session, plane, kind = self.session, self.cloud.map, self.highlighted.currentText()
@@ -216,7 +217,8 @@ class MapPage(Page):
             wrong = Highlight.misread(plane, result)
             return wrong, (
                 f"Highlighted: the {len(wrong.digits):,} misread of {result.count:,} "
-                f"in {name_of(data, 'test')}, with {recognizer.settings.amount} and k = {recognizer.k}."
+                f"in {name_of(data, 'test')}, with {recognizer.settings.amount} "
+                f"and k = {recognizer.k}{recognizer.settings.vote_note}."
             )
 
         def show(highlight: Highlight | None, words: str) -> None:

@@ -66,6 +66,7 @@ class Scores(Card):
         self.accuracy.setText(_percent(result.accuracy))
         self.summary.setText(
             f"{result.errors:,} of {result.count:,} misread."
+            + (f" {result.ties:,} of those had a tied vote." if result.ties else "")
             + (f" {result.blank:,} of those had no ink." if result.blank else "")
             + (f" {result.seen:,} more were left out, being in the training data." if result.seen else "")
         )

@@ -1,4 +1,4 @@
-"""Keeps the map's decision regions in step with its view, its dots and k."""
+"""Keeps the map's decision regions in step with its view, its dots and the vote."""
 
 import numpy as np
 from PySide6.QtCore import QObject, QRectF, QTimer
@@ -8,7 +8,7 @@ from gui.lab.cloud import Cloud
 from gui.lab.dots import Shading
 from gui.tasks import Task
 from model.lab.regions import Regions
-from model.presets import MAX_K
+from model.presets import MAX_K, Voting
 from model.progress import Progress
 
 # About this many cells fill the view. More have finer edges, and follow a pan or a zoom later.
@@ -22,6 +22,7 @@ class Shader(QObject):
         super().__init__(cloud)
         self._cloud = cloud
         self._k: int | None = None
+        self._voting = Voting.EQUAL
         self._searched: object = None
         self._found: tuple[Regions, QRectF, np.ndarray] | None = None
         """Also which points were searched."""
@@ -31,10 +32,10 @@ class Shader(QObject):
         cloud.box.sigRangeChanged.connect(lambda *_: self._resting.start())
         cloud.dots_changed.connect(self._drop)
 
-    def show_k(self, k: int | None) -> None:
-        """None for no regions."""
-        if k != self._k:
-            self._k = k
+    def show_vote(self, k: int | None, voting: Voting) -> None:
+        """Without a k, there are no regions."""
+        if (k, voting) != (self._k, self._voting):
+            self._k, self._voting = k, voting
             self._drop() if k is None else self._update()
 
     def _drop(self) -> None:
@@ -87,9 +88,10 @@ class Shader(QObject):
         if self._found is None or plane is None or k is None:
             return
         (regions, extent, voters), space = self._found, plane.space
+        falloff = space.preset.falloff_for(self._voting)
 
         def work(progress: Progress) -> Shading:
             counts = np.ones(len(voters)) if space.weights is None else space.weights[plane.rows[voters]]
-            return Shading(regions.winners(plane.labels[voters], counts, k, space.preset.falloff), extent)
+            return Shading(regions.winners(plane.labels[voters], counts, k, falloff), extent)
 
         self.vote.start(work, lambda shading: self._cloud.shade(shading, k))

@@ -18,6 +18,8 @@ from model.progress import Progress
 
 # The page offers a sample at first, which takes seconds where all of MNIST takes most of a minute.
 FIRST_ROWS = 6000
+# Stops of Matplotlib's colour map. Its hues part close values that one colour's shades would not.
+VIRIDIS = "#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"
 
 
 class TunePage(Page):
@@ -50,6 +52,7 @@ class TunePage(Page):
             left="Neighbours (k)",
             bottom="Components",
         )
+        self.heat_map.colouring = VIRIDIS
         self.heat_map.margins = 2, 8, 84, 3
         self.apply_best = button("Apply best", lambda: self._apply(self.heat_map.starred), "primary")
         self.apply_chosen = button("Apply chosen", lambda: self._apply(self.heat_map.cell))
@@ -69,7 +72,7 @@ class TunePage(Page):
         self.heat_map.chosen.connect(lambda: self.apply_chosen.setEnabled(True))
 
     def inputs(self) -> object:
-        return self.space, self.taught
+        return self.space, self.taught, self.session.settings.voting
 
     def refresh(self) -> None:
         self.run.setEnabled(self.space is not None)
@@ -96,9 +99,8 @@ class TunePage(Page):
         low, high = sorted(box.value() for box in self.ks)
         fewest, most = sorted(box.value() for box in self.components[:2])
         counts = range(fewest, most + 1, self.components[2].value())
-        grid = Grid(
-            range(low, high + 1), counts, self.folds.value(), self.seed.value(), self.rows.value() or None
-        )
+        deal = self.folds.value(), self.seed.value(), self.rows.value() or None
+        grid = Grid(range(low, high + 1), counts, *deal, self.session.settings.voting)
 
         def work(progress: Progress) -> Tuning:
             return tune(
@@ -123,8 +125,8 @@ class TunePage(Page):
         self.apply_best.setEnabled(whole)
         self._caption.setText(
             f"Accuracy in percent, the mean of {grid.folds if whole else 'the finished'} folds. "
-            "Each halving of the error is an equal step in colour. "
-            f"The {result.preset} preset, {result.count:,} digits"
+            "Colour shows how far a cell falls short of the best, on a log scale. "
+            f"The {result.preset} preset, {grid.voting} vote, {result.count:,} digits"
             f"{training_source(self.session) or ' of MNIST'}, seed {grid.seed}. {result.unscored}"
         )
         self.present(exportable=whole)

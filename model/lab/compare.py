@@ -109,7 +109,7 @@ def compare(
     rows = [settings.for_preset(preset, own is not None) for preset in LESSON]
     kept = taught[~seen_in(test.glyphs, taught.glyphs)] if taught and own is None else None
     entrants = [
-        _raw_pixels(digits, rows[0].k),
+        _raw_pixels(digits, rows[0]),
         *(
             _preset(row, own, kept, step(progress, 0, 0))
             for row in rows
@@ -157,17 +157,21 @@ def _score(entrant: _Entrant, test: Digits, figures: Arrays) -> Score:
     )
 
 
-def _raw_pixels(digits: Digits, k: int) -> _Entrant:
+def _raw_pixels(digits: Digits, settings: Settings) -> _Entrant:
+    k, falloff = settings.k, CLASSIC.falloff_for(settings.voting)
+
     def fit(progress: Progress) -> Classifier:
         index = Index(pixels(digits.glyphs))
 
         def classify(glyphs: np.ndarray, progress: Progress) -> np.ndarray:
             near = index.nearest(pixels(glyphs).astype(np.float32), k, progress)
-            return Vote.of(digits.labels[near.indices], near.distances, CLASSIC.falloff).winners
+            return Vote.of(digits.labels[near.indices], near.distances, falloff).winners
 
         return classify
 
-    return _Entrant("KNN on pixels", f"no PCA, k = {k}", digits, partial(trial, fit, 0.05))
+    return _Entrant(
+        "KNN on pixels", f"no PCA, k = {k}{settings.vote_note}", digits, partial(trial, fit, 0.05)
+    )
 
 
 def _preset(settings: Settings, own: Digits | None, taught: Digits | None, progress: Progress) -> _Entrant:
@@ -181,7 +185,9 @@ def _preset(settings: Settings, own: Digits | None, taught: Digits | None, progr
         space = Space.fit(preset, extract, digits, rows, step(progress, 0.85, 1))
         return Recognizer(space.with_taught(taught), settings).classify
 
-    description = f"PCA + KNN on {preset.features.value}, {settings.amount}, k = {settings.k}"
+    description = (
+        f"PCA + KNN on {preset.features.value}, {settings.amount}, k = {settings.k}{settings.vote_note}"
+    )
     whole = digits + taught if taught and preset.styles else digits
     return _Entrant(preset.name, description, whole, partial(trial, fit, 0.6))
 

@@ -12,7 +12,7 @@ from model.lab import disturbances
 from model.lab.evaluate import seen_in
 from model.method.pca import PCA
 from model.method.space import Space
-from model.presets import Settings
+from model.presets import Settings, Voting
 from model.progress import Progress, silent, step
 from model.recognizer import Recognizer
 
@@ -95,7 +95,7 @@ class Curve:
         """Such as "classic: 45 components, 54,000 MNIST digits", without what the curve varies."""
         parts = {COMPONENTS: self.settings.amount, K: f"k = {self.settings.k}", DIGITS: self.trained_on}
         kept = (words for quantity, words in parts.items() if quantity is not self.quantity)
-        return f"{self.settings.preset}: {', '.join(kept)}"
+        return f"{self.settings.preset}{self.settings.vote_note}: {', '.join(kept)}"
 
 
 def trace(
@@ -224,7 +224,7 @@ def summary(curves: Sequence[Curve], own_name: str | None, test_name: str) -> li
     notes = [f"{model}." for model in dict.fromkeys(curve.model for curve in curves)]
     if curves[0].easier:
         notes.append(EASIER)
-    if quantity is K and any(preset.falloff for preset in presets):
+    if quantity is K and any(curve.settings.voting is Voting.WEIGHTED for curve in curves):
         notes.append("In a weighted vote, a training digit outvotes its neighbours at any k.")
     if quantity is DIGITS and any(preset.learns_features for preset in presets):
         notes.append("However few are searched, the feature network had learned from them all.")

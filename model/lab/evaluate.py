@@ -9,6 +9,7 @@ import numpy as np
 from model.data.data_set import Places
 from model.glyphs.digits import CLASSES, NO_DIGIT, Digits
 from model.glyphs.frame import SIDE
+from model.method.neighbours import Nearest
 from model.progress import Progress, silent, step
 from model.recognizer import Recognizer
 
@@ -37,6 +38,12 @@ class Evaluation:
     """(count,) each one's best label, or `NO_INK`."""
     left_out: np.ndarray
     """For each item that was given, whether it was left out for being in the training data."""
+    tied: np.ndarray
+    """(count,) whether each was misread after a tied vote, which goes to the lower digit."""
+
+    @property
+    def ties(self) -> int:
+        return int(self.tied.sum())
 
     @property
     def seen(self) -> int:
@@ -119,8 +126,7 @@ def misread_table(recognizer: Recognizer, result: Evaluation, places: Places) ->
     """
     yield ["file", "number", "label", "read as", "neighbours", "nearest distance"]
     labels = recognizer.space.digits.labels
-    for rows in np.split(result.misread, range(LISTED, result.errors, LISTED)) if result.errors else ():
-        near = recognizer.index.nearest(recognizer.scores(result.digits.glyphs[rows]), recognizer.k)
+    for rows, near in _searched(recognizer, result.digits, result.misread):
         for row, voters, distance in zip(rows, labels[near.indices], near.distances[:, 0], strict=True):
             start = [
                 places.names[places.files[row]],
@@ -141,7 +147,20 @@ def evaluate(recognizer: Recognizer, digits: Digits, progress: Progress = silent
     seen = seen_in(recognizer.space.digits.glyphs, digits.glyphs)
     digits = digits[~seen] if seen.any() else digits
     answers = recognizer.classify(digits.glyphs, progress) if len(digits) else digits.labels
-    return Evaluation(digits, np.where(digits.glyphs.any((1, 2)), answers, NO_INK), seen)
+    inked, tied = digits.glyphs.any((1, 2)), np.zeros(len(digits), bool)
+    for rows, near in _searched(recognizer, digits, np.flatnonzero(inked & (answers != digits.labels))):
+        progress(1, "")
+        tied[rows] = recognizer.vote(near, recognizer.k).tied
+    return Evaluation(digits, np.where(inked, answers, NO_INK), seen, tied)
+
+
+def _searched(
+    recognizer: Recognizer, digits: Digits, rows: np.ndarray
+) -> Iterator[tuple[np.ndarray, Nearest]]:
+    """Some of the rows at a time, with their neighbours."""
+    for start in range(0, len(rows), LISTED):
+        some = rows[start : start + LISTED]
+        yield some, recognizer.index.nearest(recognizer.scores(digits.glyphs[some]), recognizer.k)
 
 
 def seen_in(training: np.ndarray, glyphs: np.ndarray) -> np.ndarray:

@@ -25,7 +25,7 @@ def export_model(recognizer: Recognizer, test: Digits, path: Path, progress: Pro
         "variances": space.pca.variances[:count],
         "eigenimages": space.eigenimages[:count],
         "k": np.array(recognizer.k),
-        "falloff": np.array(space.preset.falloff),
+        "falloff": np.array(recognizer.falloff),
         "test_scores": recognizer.scores(result.digits.glyphs),
         "test_labels": public_labels(result.digits.labels),
         "test_answers": public_labels(result.answers),

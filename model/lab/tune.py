@@ -13,7 +13,7 @@ from model.glyphs.digits import Origin
 from model.lab.clear_cases import ClearCases
 from model.method.pca import PCA
 from model.method.space import Space
-from model.presets import PRESETS, Preset, Settings
+from model.presets import PRESETS, Preset, Settings, Voting
 from model.progress import Progress, silent, step
 from model.recognizer import Recognizer
 
@@ -35,6 +35,8 @@ class Grid:
     seed: int = 0
     rows: int | None = None
     """Score a random sample of this many digits, instead of all."""
+    voting: Voting | None = None
+    """In place of the preset's own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,23 +68,24 @@ class Tuning:
     def heat(self) -> np.ndarray:
         """(ks, components) each cell's place on the colour scale: 0 for the worst, 1 for the best.
 
-        Each halving of the error is an equal step: on a linear scale the worst column flattens the rest.
+        It follows the logarithm of how far a cell falls short of the best. On a linear scale, or by the error
+        itself, the worst column leaves all the good cells one colour.
         """
-        worst, best = self._ends
-        return (self._log_errors - worst) / (best - worst) if best < worst else self.accuracy * 0 + 1
+        shortfalls = np.log(self._zero - self.accuracy.round(12))
+        worst, best = np.nanmax(shortfalls), np.nanmin(shortfalls)
+        return (shortfalls - worst) / (best - worst) if best < worst else self.accuracy * 0 + 1
 
     def scale(self, steps: int) -> np.ndarray:
         """(steps,) the accuracies at even steps of `heat`, from 0 to 1."""
-        return (1 + 0.5 / self.count - np.exp(np.linspace(*self._ends, steps))).clip(0, 1)
+        ends = self._zero - np.nanmin(self.accuracy), self._zero - np.nanmax(self.accuracy)
+        return (self._zero - np.geomspace(*ends, steps)).clip(0, 1)
 
     @property
-    def _log_errors(self) -> np.ndarray:
+    def _zero(self) -> float:
+        """Shortfalls count from a standard error above the best, so that luck gets little of the colour."""
+        best = float(np.nanmax(self.accuracy))
         # With half an error added, a perfect score has a place too.
-        return np.log(1 - self.accuracy.round(12) + 0.5 / self.count)
-
-    @property
-    def _ends(self) -> tuple[float, float]:
-        return float(np.nanmax(self._log_errors)), float(np.nanmin(self._log_errors))
+        return best + (best * (1 - best) / self.count) ** 0.5 + 0.5 / self.count
 
     @property
     def unscored(self) -> str:
@@ -93,7 +96,7 @@ class Tuning:
         ) * bool(self.seen)
 
     def settings_at(self, row: int, column: int) -> Settings:
-        return Settings(self.preset, self.grid.components[column], self.grid.ks[row])
+        return Settings.of(self.preset, self.grid.components[column], self.grid.ks[row], self.grid.voting)
 
     def table(self) -> list[list[Any]]:
         """A header, then a row for each cell."""
@@ -155,7 +158,7 @@ def _score_fold(whole: Space, held: np.ndarray, grid: Grid, progress: Progress) 
         ):
             unclear = unclear[~cases().among(unclear, fewest, step(report, 0, 0))]
             next_sifting = 2 * fewest
-        recognizer = Recognizer(space, Settings(space.preset, count, max(grid.ks)))
+        recognizer = Recognizer(space, Settings.of(space.preset, count, max(grid.ks), grid.voting))
         wrong = (
             recognizer.labels_by_k(pca.project(queries[unclear], count), grid.ks, report) != truth[unclear]
         )

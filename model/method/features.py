@@ -14,8 +14,8 @@ from model.progress import Progress, silent
 @dataclass(frozen=True, eq=False)
 class Extractor:
     _extract: Callable[[np.ndarray, Progress], np.ndarray]
-    straightens: bool = True
-    """Whether it disregards slant and size, so that only a straightened picture can be rebuilt."""
+    straightens: bool = False
+    """Whether it first removes slant and size, so that only a straightened picture can be rebuilt."""
     network: bytes = b""
     """Its ONNX file, if it has learned from the real training digits: all but those `held_back`."""
 
@@ -24,8 +24,8 @@ class Extractor:
         return self._extract(glyphs, progress)
 
 
-pixels = Extractor(lambda glyphs, progress: glyphs.reshape(len(glyphs), SIDE * SIDE), straightens=False)
-directions = Extractor(stroke_directions)
+pixels = Extractor(lambda glyphs, progress: glyphs.reshape(len(glyphs), SIDE * SIDE))
+directions = Extractor(stroke_directions, straightens=True)
 
 
 def learned(file: bytes) -> Extractor:

@@ -8,6 +8,7 @@ the result.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +28,8 @@ ROUNDS, SAMPLE = 3, 24
 AROUND = 8
 # Candidates that are ranked at a time, unless k is large. It bounds the memory for masses of equal points.
 CANDIDATES = 1 << 16
+# A search among some of the points sifts them on this many axes. More rule out more, and take longer.
+HEAD = 16
 # Of the squared lengths involved, what float32's products may be off by.
 ROUNDING = 2e-6
 
@@ -74,7 +77,27 @@ class Index:
 
         if len(queries):
             list(in_batches(search, len(queries), QUERIES, progress))
-        return Nearest(keys & 0xFFFFFFFF, np.sqrt((keys >> 32).astype(np.int32).view(np.float32)))
+        return _unpacked(keys)
+
+    def nearest_among(self, query: np.ndarray, allowed: np.ndarray, k: int) -> Nearest:
+        """As `nearest` for one (d,) query, among the points that the (n,) mask allows.
+
+        Those may all be far off, where cells rule out little. The distance on the first few axes does.
+        """
+        queries, k = np.asarray(query[None], np.float32), min(k, int(np.count_nonzero(allowed)))
+
+        def nearest_of(rows: np.ndarray) -> Nearest:
+            return _unpacked(np.sort(self._keys(queries, np.zeros_like(rows), rows))[None, :k])
+
+        head = queries[:, :HEAD]
+        least = np.where(allowed, _probes(head)[0] @ self._heads + np.vecdot(head, head), np.inf)
+        radius = nearest_of(np.argpartition(least, k - 1)[:k]).distances.max(initial=0)
+        slack = ROUNDING * (self._largest + query @ query)
+        return nearest_of(np.flatnonzero(least <= radius**2 + 4 * slack))
+
+    @cached_property
+    def _heads(self) -> np.ndarray:
+        return np.ascontiguousarray(_ranked(self.points[:, :HEAD]).T)
 
     def _search(self, queries: np.ndarray, homes: np.ndarray, k: int) -> np.ndarray:
         """(n, k) the lowest `_keys` of queries that are sorted by their home cells."""
@@ -157,6 +180,10 @@ class Index:
             squared[some] = np.einsum("nd,nd->n", offsets, offsets)
         # Floats from 0 up sort as their bits do.
         return squared.view(np.int32).astype(np.int64) << 32 | indices
+
+
+def _unpacked(keys: np.ndarray) -> Nearest:
+    return Nearest(keys & 0xFFFFFFFF, np.sqrt((keys >> 32).astype(np.int32).view(np.float32)))
 
 
 def _ranked(points: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from model.method.features import Extractor
 from model.method.lessons import Surroundings, lesson_weights
 from model.method.pca import PCA
 from model.parallel import map_rows
-from model.presets import Preset
+from model.presets import FeatureKind, Preset
 from model.progress import Progress, silent
 
 # Eigen-images are averages over about this many digits. More are smoother, and slower to train.
@@ -53,10 +54,12 @@ class Space:
         """Fit PCA to the digits' `features`, as `extract` gives them."""
         pca = PCA.fit(features, progress)
         mean, images = pca.mean, pca.components
-        if extract.straightens:
-            # Such features have no picture of their own, so regress the straightened pixels on each score.
+        if preset.features is not FeatureKind.PIXELS:
+            # Such features have no picture of their own, so regress the one they came from on the scores.
             sample = slice(None, None, max(len(digits) // PICTURE_SAMPLE, 1))
-            pixels = map_rows(straighten, digits.glyphs[sample], BATCH).reshape(-1, SIDE * SIDE)
+            glyphs = digits.glyphs[sample]
+            pictures = map_rows(straighten, glyphs, BATCH) if extract.straightens else glyphs
+            pixels = pictures.reshape(-1, SIDE * SIDE).astype(np.float32)
             scores = pca.project(features[sample], len(pca.components))
             mean = pixels.mean(0)
             ridge = np.eye(scores.shape[1]) * (RIDGE * pca.variances.sum() + 1)
@@ -101,8 +104,14 @@ class Space:
             return held_back(self.digits) | (origins == Origin.TAUGHT)
         return origins != Origin.GENERATED
 
+    @cached_property
+    def places(self) -> np.ndarray:
+        """(n,) each example's place among those of its origin."""
+        origins = self.digits.origins
+        return np.choose(origins, [np.cumsum(origins == origin) - 1 for origin in Origin])
+
     def straightened(self, glyph: np.ndarray) -> np.ndarray:
-        """The (28, 28) picture that `rebuild` approaches: for pixels, the glyph itself."""
+        """The (28, 28) picture that `rebuild` approaches: the glyph, straightened if the features are."""
         return straighten(glyph[None])[0].round().astype(np.uint8) if self.extract.straightens else glyph
 
     def scores_of(self, glyph: np.ndarray) -> np.ndarray:

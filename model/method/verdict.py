@@ -21,6 +21,8 @@ class Neighbour:
     origin: Origin
     index: int
     """Its place among the training examples of its origin."""
+    scores: np.ndarray
+    """(components,)"""
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,6 +36,12 @@ class Vote:
         return cls(distances, weights / whole, totals / whole)
 
     @property
+    def tied(self) -> np.ndarray:
+        """(n,) whether several digits have most votes."""
+        second, first = np.sort(self.totals[:, :CLASSES])[:, -2:].T
+        return (first == second) & (first > 0)
+
+    @property
     def winners(self) -> np.ndarray:
         """(n,) the digit with most votes, and of several the lowest; `NO_DIGIT` where no digit has any."""
         digits = self.totals[:, :CLASSES]

@@ -59,6 +59,17 @@ def test_json_has_a_line_for_each_picture_and_drawing_in_order(eigendigit, tmp_p
     assert "60,000 MNIST" in one["trained_on"]
 
 
+def test_json_gives_the_rival_and_follows_the_vote_that_is_asked_for(eigendigit, tmp_path):
+    write_strokes(tmp_path / "b.jsonl", {"strokes": [ONE]})
+    (digit,) = reports(eigendigit("read", "b.jsonl", "--json", "-k", 4, "--vote", "equal"))[0]["digits"]
+    rival, last = digit["rival"], digit["neighbours"][-1]
+    assert [neighbour["share"] for neighbour in digit["neighbours"]] == [0.25] * 4
+    assert rival.keys() == last.keys()
+    assert rival["label"] not in (1, -1)
+    assert rival["share"] == 0
+    assert rival["distance"] > last["distance"]
+
+
 def test_boxes_are_in_the_pixels_of_the_file_however_large(eigendigit, tmp_path):
     draw(tmp_path / "a.jpg", SEVEN, zoom=40)
     (digit,) = reports(eigendigit("read", "a.jpg", "--json"))[0]["digits"]

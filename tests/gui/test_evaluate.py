@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog
 from gui.lab.data_menu import DataMenu
 from gui.lab.pages import PAGES
 from model.data.data_set import DataSet
+from model.presets import CLASSIC
 from scripts.hand import settle, wait_until
 
 ONE, SEVEN = [[[0, 0], [0, 90]]], [[[10, 12], [80, 10], [40, 120]]]
@@ -55,7 +56,8 @@ def test_next_and_back_show_each_misread_digit_with_the_neighbours_in_the_export
     for row in rows:
         settle(window)
         assert np.array_equal(*stepper.digit.glyphs.values(), mnist_test.glyphs[int(row["number"]) - 1])
-        assert f"read as {row['read as']}. Number {row['number']} in test.csv" in stepper.words.text()
+        tie = ", the lower digit of a tie" * bool(page.result.tied[int(row["number"]) - 1])
+        assert f"read as {row['read as']}{tie}. Number {row['number']} in test.csv" in stepper.words.text()
         assert [caption[0] for caption in stepper.neighbours.captions.stringList()] == row[
             "neighbours"
         ].split()
@@ -64,6 +66,22 @@ def test_next_and_back_show_each_misread_digit_with_the_neighbours_in_the_export
     stepper.back.click()
     settle(window)
     assert stepper.words.text().startswith(f"{len(rows) - 1} of {len(rows)}:")
+
+
+def test_a_mistake_that_was_a_tie_says_so(window, page):
+    window.session.set_preset(CLASSIC)
+    settle(window)
+    result = page.result
+    tied = [each.tied for each in window.session.recognizer.explain(result.digits.glyphs[result.misread])]
+    assert [caption.endswith("tie") for caption in page.gallery.captions.stringList()] == tied
+    assert f" {sum(tied)} of those had a tied vote." in page.scores.summary.text()
+    page.gallery.setCurrentIndex(page.gallery.captions.index(tied.index(True)))
+    settle(window)
+    assert "the lower digit of a tie" in page.stepper.words.text()
+    window.controls.vote.setCurrentText("weighted")
+    settle(window)
+    assert page.result.ties == 0
+    assert "Before, with equal vote" in page.scores.before.text()
 
 
 def test_the_previous_score_stays_beside_the_new_while_the_test_data_is_the_same(window, page, mnist_test):

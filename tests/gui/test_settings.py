@@ -5,13 +5,13 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QMessageBox
+from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QTextBrowser
 
 from gui.preferences import Preferences
 from gui.session import DataSet
 from gui.theme import DARK, HIDDEN_DELAY, LIGHT, colours
 from model import training
-from model.presets import CLASSIC, DEFAULT, DIRECTIONS, Settings
+from model.presets import CLASSIC, DEFAULT, DIRECTIONS, Settings, Voting
 from scripts.hand import pause, settle, wait_until, write
 
 
@@ -79,10 +79,10 @@ def test_the_help_and_the_tooltips_describe_the_parts_in_use(launch, mnist_train
     window.session.set_preset(chosen)
     settle(window)
     next(each for each in window.findChildren(QAction) if each.iconText() == "How It Works").trigger()
-    text = window.findChild(QMessageBox).text()
+    text = window.findChild(QTextBrowser).toPlainText()
     assert parts.words.features in text
     assert "no digits" not in text
-    assert parts.words.vote in window.draw.neighbours.toolTip()
+    assert parts.voting.words in window.draw.neighbours.toolTip()
     assert parts.words.rebuilt in window.draw.result.rebuilt.toolTip()
     assert parts.features.value in window.draw.eigenimages.toolTip()
 
@@ -102,12 +102,13 @@ def test_settings_and_theme_are_remembered_for_each_preset(launch, mnist_train):
     window.controls.k.box.setValue(11)
     window.controls.preset.setCurrentText("classic")
     window.controls.components.box.setValue(20)
+    window.controls.vote.setCurrentText("weighted")
     window.session.set_theme("dark")
     window.close()
     window.session.set_theme("light")
     assert colours() is LIGHT
     later = launch(mnist_train[:300])
-    assert (later.session.settings, colours()) == (Settings.of(CLASSIC, 20), DARK)
+    assert (later.session.settings, colours()) == (Settings.of(CLASSIC, 20, voting=Voting.WEIGHTED), DARK)
     later.controls.preset.setCurrentText("default")
     assert later.controls.k.box.value() == 11
 

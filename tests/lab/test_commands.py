@@ -5,6 +5,10 @@ import click
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from sklearn.decomposition import PCA
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
 from cli.tune import tune as tune_command
 from model.lab.tune import Grid, tune
@@ -25,6 +29,23 @@ def test_tune_reports_every_cell_as_json_and_csv(eigendigit, small_data, mnist_t
         assert [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(file)] == report[
             "cells"
         ]
+
+
+@pytest.mark.parametrize(("vote", "weights"), [("equal", "uniform"), ("weighted", "distance")])
+def test_either_vote_scores_as_scikit_learns(eigendigit, small_data, mnist_train, mnist_test, vote, weights):
+    options = "--train", small_data, "--preset", "classic", "--components", 20, "-k", 6, "--vote", vote
+    theirs = make_pipeline(PCA(20, svd_solver="full"), KNeighborsClassifier(6, weights=weights))
+    pixels, labels = mnist_train.glyphs[:400].reshape(400, -1), mnist_train.labels[:400]
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    tuned = json.loads(eigendigit("tune", *options, "--json").stdout)
+    assert tuned["best"]["accuracy"] == pytest.approx(
+        cross_val_score(theirs, pixels, labels, cv=folds).mean()
+    )
+    tested = json.loads(eigendigit("evaluate", *options, "--json").stdout)
+    test = mnist_test.glyphs[:200].reshape(200, -1), mnist_test.labels[:200]
+    assert tested["accuracy"] == pytest.approx(theirs.fit(pixels, labels).score(*test))
+    assert tuned["vote"] == tested["vote"] == vote
+    assert bool(tested["ties"]) == (vote == "equal")
 
 
 def test_tune_scores_no_digit_that_the_network_learned_from_and_says_so(eigendigit, recognizer):

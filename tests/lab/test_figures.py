@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageQt
 from PySide6.QtGui import QAction, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QTextBrowser
 
 from gui.lab.figure_menu import FigureMenu
 from gui.lab.pages import PAGES
@@ -128,6 +128,6 @@ def test_the_glossary_is_one_page_beside_the_window(window):
     for _ in range(2):
         menu_entry(window, "Glossary").trigger()
     (dialog,) = window.findChildren(QDialog, "glossary")
-    assert "Overfitting" in dialog.findChild(QLabel).text()
+    assert "Overfitting" in dialog.findChild(QTextBrowser).toPlainText()
     assert dialog.isVisible() and not dialog.isModal()
     assert dialog.height() < 680

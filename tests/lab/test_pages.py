@@ -8,6 +8,7 @@ import pytest
 from PIL import ImageQt
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QFileDialog
+from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier
 
 from gui.lab.data_menu import TAUGHT, DataMenu
@@ -86,26 +87,38 @@ def test_the_cut_links_count_share_and_the_model(window, open_page, qtbot):
         qtbot.wait(30)
         qtbot.mouseMove(view, point)
     qtbot.mouseRelease(view, LEFT, pos=end)
-    assert page.count.value() == session.settings.components == 20
+    assert window.controls.components.box.value() == session.settings.components == 20
     assert page.share.value() == pytest.approx(100 * session.space.pca.shares[:20].sum(), abs=0.06)
     page.share.setValue(95)
     settle(qtbot, session)
-    assert page.count.value() == page.scree.cut.value() == session.recognizer.components > 20
+    assert (
+        window.controls.components.box.value() == page.scree.cut.value() == session.recognizer.components > 20
+    )
 
 
-def test_one_click_switches_to_classic_where_the_rebuilt_digit_is_exact(
-    window, open_page, qtbot, mnist_train
-):
+def test_the_rebuilt_digit_follows_the_cut_and_is_exact_with_all_of_classic(window, open_page, mnist_train):
     window.session.set_training_data(DataSet("own.csv", mnist_train[:900]))
-    page = open_page("Components")
-    page.switch.click()
+    window.session.set_preset(CLASSIC)
+    page, glyph = open_page("Components"), mnist_train.glyphs[0]
+    page.share.setValue(100)
+    assert np.array_equal(page.rebuilt.glyphs["784 kept"], glyph)
+    window.controls.components.box.setValue(2)
+    assert list(page.rebuilt.glyphs) == ["mean", "1", "2 kept", "original"]
+    pca = PCA(2, svd_solver="full").fit(mnist_train.glyphs[:900].reshape(900, -1))
+    expected = pca.inverse_transform(pca.transform(glyph.reshape(1, -1))).clip(0, 255)
+    assert page.rebuilt.glyphs["2 kept"].ravel() == pytest.approx(expected[0], abs=1)
+
+
+def test_the_maps_axes_have_one_scale_at_any_zoom_and_size(window, open_page, qtbot):
+    page = open_page("Map")
+    page.up.setValue(60)
     finish(qtbot, page)
-    assert window.session.settings.preset is CLASSIC
-    assert np.array_equal(page.rebuilt.glyphs["all 784"], mnist_train.glyphs[0])
-    page.gallery.opened.emit(6)
-    page.walk.sliders[0].setValue(page.walk.sliders[0].maximum())
-    change = page.walk.picture.glyphs["moved"].astype(int) - mnist_train.glyphs[0]
-    assert np.corrcoef(change.ravel(), window.session.space.eigenimages[6].ravel())[0, 1] > 0.5
+    for key, size in (Qt.Key.Key_Plus, (1100, 700)), (Qt.Key.Key_Minus, (1500, 600)):
+        window.resize(*size)
+        for _ in range(60):
+            qtbot.keyClick(page.cloud, key)
+            view = page.cloud.to_pixels()
+            assert view.m11() == pytest.approx(-view.m22(), rel=0.01)
 
 
 def test_the_map_marks_the_drawing_and_shows_the_digit_under_the_mouse(window, open_page, qtbot, mnist_test):
@@ -325,7 +338,7 @@ def test_the_regions_follow_k_the_view_and_the_legend(window, open_page, qtbot):
     page = open_page("Map")
     cloud = page.cloud
 
-    def assert_those_of_scikit_learn(k, dots=slice(None)):
+    def assert_those_of_scikit_learn(k, dots=slice(None), weights="uniform"):
         def ready():
             return cloud.shaded_k == k and cloud.shading.extent == cloud.box.viewRect()
 
@@ -334,7 +347,7 @@ def test_the_regions_follow_k_the_view_and_the_legend(window, open_page, qtbot):
         rows, columns = np.random.default_rng(0).integers(winners.shape, size=(300, 2)).T
         xs = extent.left() + (columns + 0.5) / winners.shape[1] * extent.width()
         ys = extent.bottom() - (rows + 0.5) / winners.shape[0] * extent.height()
-        knn = KNeighborsClassifier(k).fit(cloud.map.points.T[dots], cloud.map.labels[dots])
+        knn = KNeighborsClassifier(k, weights=weights).fit(cloud.map.points.T[dots], cloud.map.labels[dots])
         assert np.array_equal(winners[rows, columns], knn.predict(np.stack([xs, ys], 1)))
 
     page.regions.click()
@@ -346,6 +359,10 @@ def test_the_regions_follow_k_the_view_and_the_legend(window, open_page, qtbot):
     assert_those_of_scikit_learn(60)
     page.legend[1].click()
     assert_those_of_scikit_learn(60, cloud.map.labels != 1)
+    equal = cloud.shading
+    window.controls.vote.setCurrentText("weighted")
+    wait_until(lambda: cloud.shading is not equal)
+    assert_those_of_scikit_learn(60, cloud.map.labels != 1, "distance")
     page.regions.click()
     assert cloud.shading is None
     settle(qtbot, window.session)

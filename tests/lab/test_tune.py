@@ -93,3 +93,9 @@ def test_colour_goes_by_value_and_the_scale_reads_it_back():
     assert heat[1] - heat[0] > 20 * (heat[3] - heat[2])
     read = np.interp(heat, np.linspace(0, 1, 500), tuning.scale(500))
     assert read == pytest.approx(tuning.accuracy[0], abs=1e-4)
+
+
+def test_a_fall_of_a_fifth_of_a_point_from_the_best_shows_beside_a_column_that_is_far_worse():
+    accuracies = np.array([[[0.69, 0.93, 0.9775, 0.9755]]])
+    heat = Tuning(CLASSIC, Grid([1], [5, 10, 50, 80]), 60_000, 0, accuracies).heat[0]
+    assert heat[2] - heat[3] > 0.2
