@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QComboBox, QSpinBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from gui.session import Session
 from gui.strip import TaskStrip
-from gui.widgets import drop_down, explain, label, row
+from gui.widgets import drop_down, explain, label, row, slider
 from model.presets import MAX_K, PRESETS, Voting
 
 # The sliders cover the values that matter. The boxes beside them go further.
@@ -24,16 +24,15 @@ class Dial(QWidget):
     def __init__(self, name: str, tip: str, slides_to: int, maximum: int) -> None:
         super().__init__()
         explain(self, tip)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setRange(1, slides_to)
+        self.slider = slider(name, 1, slides_to)
         self.slider.setFixedWidth(90)
         self.box = QSpinBox(minimum=1, maximum=maximum)
         self.box.setKeyboardTracking(False)
         self.box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.box.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.box.setFixedWidth(46)
+        self.box.setAccessibleName(name)
         for control in self.slider, self.box:
-            control.setAccessibleName(name)
             control.valueChanged.connect(self.changed)
         self.setLayout(row(label(name), self.slider, self.box))
 

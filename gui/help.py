@@ -32,11 +32,15 @@ GLOSSARY = {
     "Held out": "Training digits that are set aside, to try settings on without using up the test.",
     "KNN, k": "K nearest neighbours: the k training examples nearest to a digit vote on its label.",
     "LDA": "Linear discriminant analysis: the directions that best part the labels.",
+    "Limit": "If even the nearest example is further away than this, the mark is no digit.",
+    "Made up": "An example that a program drew, to add a shape that MNIST lacks. Also called generated.",
     "MNIST": "A standard set of handwritten digits: 60,000 to train on and 10,000 to test on.",
     "Overfitting": "Doing well on the training digits by following their oddities, and worse on new ones.",
     "PCA": "Principal component analysis: finding the components, so that a few can stand for all.",
     "Precision, recall": "Of the answers “7”, the share that are right; of the true 7s, the share found.",
-    "Preset": "A choice of features and vote: classic, directions or learned.",
+    "Preset": "A choice of features, examples and vote: classic, directions or learned.",
+    "Regression": "Fitting one thing to another. Here: how the pixels change, on average, with each score.",
+    "Rival": "The nearest training example of any other digit than the answer.",
     "Score": "How much of one component a digit has.",
     "Softmax": "A network’s last layer, which turns its numbers into a chance for each label.",
     "t-SNE": "A map that keeps near digits near. The sizes of its clusters and gaps mean little.",
@@ -80,8 +84,8 @@ def _how_it_works(preset: Preset, vote: str) -> str:
     outvoted = "the examples that are no digits win the vote, or if " * preset.non_digits
     return f"""
 <h3>How a digit is read, under the {preset} preset</h3>
-<p><b>1. Finding.</b> A small neural network, the finder, locates the marks. It names signs, words and what is
-crossed out, but never says which digit a mark is.</p>
+<p><b>1. Finding.</b> A small neural network, the finder, locates the marks. With the vote, it tells digits
+from signs, words and what is crossed out. It never says which digit a mark is.</p>
 <p><b>2. Features.</b> Each digit is scaled and centred in a picture of 28×28 pixels.
 {preset.words.features}</p>
 <p><b>3. PCA.</b> The features become a short list of scores: how much they hold of each of the patterns
@@ -89,11 +93,17 @@ in which digits differ most. The eigen-images on the right show those patterns.<
 <p><b>4. KNN.</b> The k training examples with the most similar scores, shown on the left, vote.
 {vote} Nothing else has a say in which digit it is.
 The answer is “?” if {outvoted}even the nearest is unusually far away.</p>
-<p><b>5. Doubt.</b> A number is boxed in dashed orange if a digit of it may be wrong, or a part of it may have
+<p><b>5. The rival</b> is the nearest example of any other digit. The nearer it is to the neighbours on the
+scale, the narrower the win. Click it, or a neighbour, to see which scores make up its distance.</p>
+<p><b>6. Doubt.</b> A number is boxed in dashed orange if a digit of it may be wrong, or a part of it may have
 been missed.</p>
 <h3>Keys</h3>
 <table cellspacing="4">
 <tr><td><b>0 to 9</b></td><td>Teach the right answer for the chosen mark</td></tr>
+<tr><td><b>Alt+0 to 9</b></td><td>Ask why it is not that digit</td></tr>
+<tr><td><b>Ctrl+I</b></td><td>Colour the ink that speaks for the answer, and for the rival</td></tr>
+<tr><td><b>Ctrl+U</b></td><td>Build the digit from the eigen-images (or click one)</td></tr>
+<tr><td><b>Esc</b></td><td>Go back to your own scores, after dragging one</td></tr>
 <tr><td><b>Left, Right</b>&nbsp;&nbsp;</td><td>Choose a mark (or click its label)</td></tr>
 <tr><td><b>P, E</b></td><td>Pen, eraser (or erase with the right button)</td></tr>
 <tr><td><b>Delete</b></td><td>Clear the canvas</td></tr>

@@ -25,10 +25,20 @@ def to_image(pixels: "ndarray", scale: tuple[str, ...] = ()) -> QImage:
     return QImage(data, width, height, pixels.nbytes // max(height, 1), kind).copy()
 
 
-def glyph_image(glyph: "ndarray") -> QImage:
-    """A uint8 glyph, or a sheet of them, as the theme's ink on its tile colour."""
+def glyph_image(glyph: "ndarray", weights: "ndarray | None" = None) -> QImage:
+    """A uint8 glyph, or a sheet of them, as the theme's ink on its tile colour, or coloured by `weights`."""
     look = colours()
-    return to_image(glyph, (look.tile, look.text))
+    if weights is None:
+        return to_image(glyph, (look.tile, look.text))
+    image = weights_image(weights)
+    image.setAlphaChannel(to_image(glyph))
+    return image
+
+
+def weights_image(weights: "ndarray") -> QImage:
+    """From the answer's colour at 1 to the rival's at −1."""
+    look = colours()
+    return to_image((weights * 127 + 128).astype("uint8"), (look.warning, look.faint, look.accent))
 
 
 def signed_image(values: "ndarray", peak: float | None = None) -> QImage:

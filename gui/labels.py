@@ -16,5 +16,9 @@ def winner_of(verdict: Verdict) -> int:
     return LABELS.index("?") if verdict.outvoted else verdict.label
 
 
+def score_text(score: float) -> str:
+    return f"{round(score):+}".replace("-", "−")
+
+
 def distance_text(distance: float) -> str:
     return f"{distance:,.0f}" if distance >= 10 else f"{distance:.2f}"

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QTabWidget
 
-from gui.draw.actions import DrawActions
+from gui.draw.page import DrawPage
 from gui.help import ABOUT, show_glossary, show_how_it_works
 from gui.lab.actions import add_lab_actions
 from gui.session import Session
@@ -18,9 +18,9 @@ from model.storage.files import RESOURCES
 
 
 def add_menus(
-    window: QMainWindow, session: Session, tabs: QTabWidget, do: DrawActions, teaching: Sequence[QAction]
+    window: QMainWindow, session: Session, tabs: QTabWidget, draw: DrawPage, teaching: Sequence[QAction]
 ) -> None:
-    add, key = partial(action, window), QKeySequence.StandardKey
+    do, add, key = draw.commands, partial(action, window), QKeySequence.StandardKey
 
     def menu(title: str, *actions: QAction | None) -> QMenu:
         result = window.menuBar().addMenu(title)
@@ -43,7 +43,7 @@ def add_menus(
         add("Reset &k, Components and Vote", lambda: session.apply(Settings.of(session.settings.preset))),
         None,
     )
-    add_lab_actions(window, session, tabs, file, model)
+    add_lab_actions(window, session, tabs, draw.panels.charts, file, model)
     file.addSeparator()
     file.addAction(add("&Quit", window.close, key.Quit, "Ctrl+Q"))
 
@@ -55,8 +55,9 @@ def add_menus(
         theme = themes.addAction(add(f"&{name.title()} Theme", partial(session.set_theme, name)))
         theme.setCheckable(True)
         theme.setChecked(name == session.preferences.theme)
+    reasons = do.why, do.questions.menuAction(), do.sum
     zooms = do.zoom_in, do.zoom_out, do.fit
-    view = menu("&View", *pages, None, *zooms, None, *themes.actions(), None)
+    view = menu("&View", *pages, None, *reasons, None, *zooms, None, *themes.actions(), None)
     _add_projector_actions(window, session, view)
     menu(
         "&Help",

@@ -105,11 +105,12 @@ def _laid_out(text: str, font: QFont) -> tuple[QStaticText, float, float]:
 
 
 def tile(painter: QPainter, rect: QRectF, image: QImage | None) -> None:
-    """An image stretched over a rounded square; without one, the empty square."""
+    """A square image in the middle of a rounded rectangle; without one, the empty rectangle."""
     fill(painter, rect, colours().tile, 6)
     if image is not None:
         # Set in just enough to clear the corners.
-        painter.drawImage(rect.adjusted(2, 2, -2, -2), image)
+        side = (rect.width() - rect.height()) // 2 + 2
+        painter.drawImage(rect.adjusted(side, 2, -side, -2), image)
 
 
 def round_pen(colour: QColor | str, width: float) -> QPen:

@@ -26,6 +26,8 @@ class Colours:
     line: str
     text: str
     muted: str
+    faint: str
+    """For what must be seen, and not stand out."""
     accent: str
     on_accent: str
     warning: str
@@ -44,6 +46,7 @@ LIGHT = Colours(
     line="#dcdfe8",
     text="#1a1d29",
     muted="#636a7e",
+    faint="#b8bdcc",
     accent="#4a55dd",
     on_accent="#ffffff",
     warning="#b45309",
@@ -69,6 +72,7 @@ DARK = Colours(
     line="#323747",
     text="#eceef5",
     muted="#9aa1b5",
+    faint="#5b6278",
     accent="#8f9bff",
     on_accent="#111319",
     warning="#f5b04c",

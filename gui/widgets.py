@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QPushButton,
+    QSlider,
     QStyledItemDelegate,
     QVBoxLayout,
     QWidget,
@@ -52,6 +53,14 @@ def drop_down(name: str, entries: Sequence[str]) -> QComboBox:
     result.addItems(entries)
     # The usual one takes no padding from the style sheet.
     result.setItemDelegate(QStyledItemDelegate(result))
+    return result
+
+
+def slider(name: str, low: int, high: int, tip: str = "") -> QSlider:
+    result = QSlider(Qt.Orientation.Horizontal)
+    result.setRange(low, high)
+    result.setAccessibleName(name)
+    explain(result, tip)
     return result
 
 

@@ -66,7 +66,7 @@ class MainWindow(QMainWindow):
             action(self, "Teach Your &Handwriting", self.start_round, "Ctrl+T"),
             action(self, "Tau&ght Digits…", self.show_gallery, "Ctrl+G"),
         )
-        add_menus(self, session, self.tabs, self.draw.commands, teaching)
+        add_menus(self, session, self.tabs, self.draw, teaching)
 
         session.notified.connect(self.notice.say)
         self.teacher.changed.connect(

@@ -123,7 +123,7 @@ LEARNED = Preset(
     components=64,
     k=8,
     words=Words(
-        "always a neural network’s features; on your own training data, that takes minutes in Keras",
+        "a neural network’s features, also on your own data, where it trains for minutes",
         "A small neural network turns it into 128 features. The network gives no answer of its own.",
         "The pictures are fitted to the scores by regression.",
         "is rebuilt from the network’s features, so it is never exact.",
@@ -136,7 +136,7 @@ DEFAULT = replace(
     name="default",
     words=replace(
         LEARNED.words,
-        summary="the best that is ready at once, so learned, but directions on your own training data",
+        summary="learned on the built-in digits, and directions on your own training data",
     ),
     for_own_data=DIRECTIONS,
 )

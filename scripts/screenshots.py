@@ -8,6 +8,7 @@ from PIL import Image, ImageQt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
+from gui.draw.neighbours import RIVAL
 from gui.theme import HIDDEN_DELAY
 from gui.window import MainWindow
 from model.checking.transcript import Place
@@ -69,10 +70,12 @@ def take_all(window: MainWindow) -> None:
     window.session.set_theme("dark")
     pause(2 * HIDDEN_DELAY)
     window.draw.clear()
-    write(window.draw.canvas, "5", 240)
+    write(window.draw.canvas, "6", 240)
+    window.draw.commands.why.trigger()
     settle(window)
-    window.draw.neighbours.list.choose(0)
+    window.draw.neighbours.list.choose(RIVAL)
     photograph(window).save(FOLDER / "dark.png", optimize=True)
+    window.draw.commands.why.trigger()
     window.draw.back_out()
     window.session.set_theme("light")
     pause(2 * HIDDEN_DELAY)

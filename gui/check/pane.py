@@ -61,7 +61,7 @@ class CheckPane(QWidget):
         self.table.accepted.connect(self._accept)
         self.table.emptied.connect(checker.empty)
         draw.finishing.connect(self.table.finish_typing)
-        draw.neighbours.list.chosen.connect(self._make_way)
+        draw.panels.aside_shown.connect(self._make_way)
         self.hide()
         draw.host(self, self._picture_side)
         self._enable()
@@ -173,12 +173,11 @@ class CheckPane(QWidget):
             self._take_focus()
         self._enable()
 
-    def _make_way(self, neighbour: int | None) -> None:
-        """The comparison with a neighbour takes the picture's place."""
-        if self.view.isHidden() == (neighbour is None):
-            self.view.setVisible(neighbour is None)
-            if self.checker.shown and not self._draw.neighbours.list.hasFocus() and neighbour is None:
-                self._take_focus()
+    def _make_way(self, aside: bool) -> None:
+        """A comparison, or the sum of the eigen-images, takes the picture's place."""
+        self.view.setVisible(not aside)
+        if self.checker.shown and not self._draw.neighbours.list.hasFocus() and not aside:
+            self._take_focus()
 
     def _take_focus(self) -> None:
         """A picture of one number is as a drawing, where typing teaches. With any more, typing corrects."""

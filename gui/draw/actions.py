@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gui.draw.content import Sample, is_stack
 from gui.draw.history import History
@@ -31,11 +31,23 @@ class DrawActions:
         self.zoom_in = add("Zoom &In", Key.ZoomIn, "Ctrl+=", "+")
         self.zoom_out = add("Zoom &Out", Key.ZoomOut, "-")
         self.fit = add("&Fit Picture", "Ctrl+0")
+        self.why = add(
+            "Colour the &Deciding Ink",
+            "Ctrl+I",
+            tip="Colour the ink that speaks for the answer, and the rival",
+        )
+        self.sum = add("&Build the Digit from Eigen-images", "Ctrl+U")
         self.back_out = add("Close", "Esc")
         for name, each in vars(self).items():
             each.setObjectName(name)
         self.teach = [add(f"Teach it as {digit}", str(digit)) for digit in range(10)]
+        self.ask = {digit: add(f"Why not &{digit}?", f"Alt+{digit}") for digit in range(10)}
+        self.ask_nearest = add("The &Nearest Other Digit")
+        self.questions = QMenu("&Why Not", owner)
+        self.questions.addActions([self.ask_nearest, *self.ask.values()])
         self.random.setIconText("Random test digit")
+        self.why.setIconText("Why?")
+        self.why.setCheckable(True)
         tools = QActionGroup(owner)
         for tool in self.pen, self.eraser:
             tool.setCheckable(True)
@@ -53,7 +65,7 @@ class DrawActions:
             self.undo: bool(history.past),
             self.redo: bool(history.future),
             self.save: isinstance(content, tuple) and bool(content),
-            **dict.fromkeys((self.clear, self.copy), True),
+            **dict.fromkeys((self.clear, self.copy, self.why, self.sum, *self.questions.actions()), True),
             **dict.fromkeys((self.pen, self.eraser), not checking),
             **dict.fromkeys((self.export_pages, self.zoom_in, self.zoom_out, self.fit), checking),
             **dict.fromkeys(self.teach, keys_teach and not isinstance(content, Sample)),

@@ -19,7 +19,6 @@ from model.presets import Preset
 
 if TYPE_CHECKING:
     from model.method.verdict import Verdict
-    from model.reading.reading import Mark
     from model.recognizer import Recognizer
 
 # The answer's type shrinks between these sizes, in pixels, to fit.
@@ -41,6 +40,8 @@ class AnswerLabel(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.part: str | None = None
+        self.whole = False
+        """Whether to show all of the text, even if a part is singled out."""
 
     def single_out(self, part: str | None) -> None:
         """Show only this part of a reading that stands whole elsewhere."""
@@ -49,7 +50,7 @@ class AnswerLabel(QLabel):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.text() if self.part is None else self.part
+        text = self.text() if self.part is None or self.whole else self.part
         lines, (smallest, largest) = text.splitlines() or ["–"], TYPE_SIZES
         needed = QFontMetrics(font(largest, bold=True)).size(0, "\n".join(line[:40] for line in lines[:6]))
         scale = min((self.width() - 4) / needed.width(), self.height() / needed.height())
@@ -185,8 +186,10 @@ class AnswerPanel(Card):
         across.addLayout(figures, 23)
         self.column.addLayout(across)
 
-    def show_text(self, text: str) -> None:
-        if text != self.answer.text():
+    def show_text(self, text: str, whole: bool) -> None:
+        if (text, whole) != (self.answer.text(), self.answer.whole):
+            self.answer.whole = whole
+            self.answer.update()
             self.answer.setText(text)
             self.answer.setToolTip(tooltip(text[:2000]))
 
@@ -195,27 +198,26 @@ class AnswerPanel(Card):
         explain(self.votes, f"Each digit’s share of the vote, in percent. {vote}{others}")
         explain(self.rebuilt, f"Your digit {preset.words.rebuilt} More components give a closer likeness.")
 
-    def offer_teaching(self, marked: bool, sample: bool, keys_teach: bool) -> None:
-        """A test digit that was taught would no longer be a test."""
-        hint = "Wrong? Click or type the right digit" if keys_teach else "To teach it, click the right digit"
-        hint = "A data set’s digit is not for teaching" if sample else hint
+    def offer_teaching(self, offered: bool, hint: str) -> None:
         if hint != self.hint.text():
             self.hint.setText(hint)
-        if self.keys[0].isEnabled() != (offered := marked and not sample):
+        if self.keys[0].isEnabled() != offered:
             for key in self.keys:
                 key.setEnabled(offered)
 
-    def show_mark(self, mark: Mark | None, recognizer: Recognizer | None) -> None:
-        verdict = mark.verdict if mark and mark.voted else None
+    def show_verdict(
+        self, own: Verdict | None, verdict: Verdict | None, recognizer: Recognizer | None
+    ) -> None:
+        """The `verdict` is the drawing's `own`, unless the user has moved its scores."""
         self.votes.show_verdict(verdict)
-        if recognizer is not None:
-            self.straightened.setVisible(recognizer.space.extract.straightens)
-        if verdict is None or recognizer is None:
+        straightens = recognizer is not None and recognizer.space.extract.straightens
+        self.straightened.setVisible(straightens)
+        if own is None or verdict is None or recognizer is None:
             for figure in self.glyph, self.straightened, self.rebuilt:
                 figure.show_pixels(None)
             return
-        self.glyph.show_pixels(verdict.glyph)
-        self.straightened.show_pixels(recognizer.space.straightened(verdict.glyph))
+        self.glyph.show_pixels(own.glyph)
+        self.straightened.show_pixels(recognizer.space.straightened(own.glyph) if straightens else None)
         self.rebuilt.show_pixels(recognizer.space.rebuild(verdict.scores))
 
     def _key(self, digit: int) -> QToolButton:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from gui.draw.content import Sample
 from gui.labels import LABELS, distance_text
 from model.reading.kinds import CROSSED_OUT, SIGNS
 
@@ -31,26 +32,31 @@ def assess(mark: Mark, number: Number) -> Assessment:
     return Assessment(lines, in_full, number.doubtful)
 
 
-def assess_sample(mark: Mark, number: Number, truth: int | None) -> Assessment:
+def assess_sample(mark: Mark, number: Number, sample: Sample) -> Assessment:
     """Of a data set's digit. Evaluate refuses none, so what it would answer is shown beside a refusal."""
     (first, *rest), in_full, doubtful = assess(mark, number)
     if not mark.verdict.accepted:
         rest.insert(0, f"Best guess: {mark.verdict.label}")
         in_full += f" Evaluate must name a digit, and takes the best guess, {mark.verdict.label}."
-    if truth is not None:
-        rest.append(f"True label {LABELS[truth]}")
+    if sample.label is not None:
+        rest.append(f"{sample.label_words} {LABELS[sample.label]}")
     return Assessment([first, *rest], in_full, doubtful)
 
 
-def no_vote(kind: str) -> str:
+def assess_moved(verdict: Verdict) -> Assessment:
+    """Of scores that the user has moved."""
+    return _of_vote(verdict)._replace(doubtful=verdict.doubtful)
+
+
+def no_digit(kind: str) -> str:
     return (
-        f"The finder named this mark: it is {_name_of(kind)}. No vote was taken, so it has no neighbours. "
-        "If it is a digit, type that digit to teach it."
+        f"This mark reads as {_name_of(kind)}. The network that locates the marks suggests that, and the "
+        "vote has a say too. If it is a digit, type that digit: taught digits can overrule this reading."
     )
 
 
 def _of_find(kind: str) -> Assessment:
-    return Assessment([_name_of(kind).capitalize(), "By the finder, no vote"], no_vote(kind))
+    return Assessment([_name_of(kind).capitalize(), "Not read as a digit"], no_digit(kind))
 
 
 def _of_vote(verdict: Verdict) -> Assessment:

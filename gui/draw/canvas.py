@@ -14,10 +14,12 @@ from PySide6.QtGui import (
 )
 
 from gui.draw.content import Sample, Stroke, Strokes, bounds_of
+from gui.draw.deciding_ink import DecidingInk
 from gui.draw.eraser import CRUMB, erase
 from gui.draw.ink import PEN, ROUNDING, InkLayer
-from gui.draw.placeholder import paint_invitation, paint_sample
+from gui.draw.placeholder import paint_invitation
 from gui.draw.pointer import POINTER_EVENTS, Follower, Phase
+from gui.draw.sample import paint_sample, retouched, square_for
 from gui.draw.surface import TAG, Surface
 from gui.theme import Colours
 
@@ -31,7 +33,7 @@ _Type = QEvent.Type
 
 
 class Canvas(Surface):
-    """Emits its strokes as they change, and once more when the pen lifts."""
+    """Emits its strokes, or its sample, as they change, and once more when the pen lifts."""
 
     moved = Signal(object, QPointF)
     lifted = Signal(object)
@@ -48,6 +50,9 @@ class Canvas(Surface):
         self._invitation = ""
         self.strokes: Strokes = ()
         self._sample: Sample | None = None
+        self._untouched: Sample | None = None
+        """The sample as it was, while the pen or the eraser is on it."""
+        self._deciding: DecidingInk | None = None
         self._layer: InkLayer | None = None
         self._line: array[float] | None = None
         self._rubbing = False
@@ -63,8 +68,12 @@ class Canvas(Surface):
         if content is self.strokes and content:
             return
         self.strokes, self._sample = (content, None) if isinstance(content, tuple) else ((), content)
-        self._line, self._rubbing, self._tapped = None, False, None
+        self._line, self._rubbing, self._tapped, self._untouched = None, False, None, None
         self._fit()
+
+    def colour_by(self, deciding: DecidingInk | None) -> None:
+        self._deciding = deciding
+        self.update()
 
     def invite(self, text: str) -> None:
         """What the empty canvas asks for; with no text, any digit."""
@@ -97,18 +106,23 @@ class Canvas(Surface):
         return super().event(event)
 
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
+        room, deciding = QRectF(self.rect()), self._deciding
         if self._sample is not None:
-            paint_sample(painter, look, QRectF(self.rect()), self._sample)
+            paint_sample(painter, look, room, self._sample, deciding.weights if deciding else None)
         elif self.strokes or self._line:
             layer = self._ink(look.text)
             if not layer.catch_up():
                 QTimer.singleShot(0, self, self.update)
             painter.drawImage(0, 0, layer.image)
+            if deciding:
+                deciding.paint(painter, layer.image, self.view, dirty)
             if self._line:
                 layer.paint_tip(painter, self._line)
             self.paint_marks(painter, look, dirty)
         else:
-            paint_invitation(painter, look, QRectF(self.rect()), self._invitation)
+            paint_invitation(painter, look, room, self._invitation)
+        if deciding:
+            deciding.paint_legend(painter, look, room)
         if self._pointer is not None and (self.erasing or self._rubbing):
             painter.setPen(look.muted)
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -120,10 +134,17 @@ class Canvas(Surface):
         button = event.button() if isinstance(event, QSinglePointEvent) else Qt.MouseButton.LeftButton
         self._pointer = point
         eraser_end = event.pointerType() == QPointingDevice.PointerType.Eraser
-        if self.erasing or eraser_end or button == Qt.MouseButton.RightButton:
+        erasing = self.erasing or eraser_end or button == Qt.MouseButton.RightButton
+        drawing = button == Qt.MouseButton.LeftButton
+        if self._sample and (
+            erasing or (drawing and square_for(self._sample, QRectF(self.rect())).contains(point))
+        ):
+            self._untouched, self._rubbing = self._sample, erasing
+            self._retouch(point, point)
+        elif erasing:
             self._rubbing = bool(self.strokes)
             self._rub(point, point)
-        elif button == Qt.MouseButton.LeftButton:
+        elif drawing:
             self._line = array("d", self._in_content(point).toTuple())
             self._tapped = self._choice_at(point)
             if not self.strokes:
@@ -135,7 +156,9 @@ class Canvas(Surface):
     def _move(self, point: QPointF) -> None:
         before = point if self._pointer is None else self._pointer
         distance = QLineF(before, point).length()
-        if self._line is None:
+        if self._untouched:
+            self._retouch(before, point)
+        elif self._line is None:
             self._rub(before, point)
             over_tag = self.tag_at(point) is not None and not self.erasing
             self.setCursor(Qt.CursorShape.PointingHandCursor if over_tag else Qt.CursorShape.CrossCursor)
@@ -154,28 +177,41 @@ class Canvas(Surface):
         self._finish()
 
     def _drop_line(self, pen: QPointF) -> None:
-        if self._line:
+        if self._untouched:
+            self._sample = self._untouched
+            self.update()
+            self.moved.emit(self._sample, pen)
+        elif self._line:
             self._line = self._tapped = self._layer = None
             self.update()
             self.moved.emit(self.strokes, self._in_content(pen))
 
     def _finish(self) -> None:
-        line, tapped, rubbing = self._line, self._tapped, self._rubbing
+        line, tapped, rubbing, retouching = self._line, self._tapped, self._rubbing, self._untouched
         if line and tapped is None:
             self.update(self._ink().paint(line, len(line) // 2 - 1, len(line) // 2))
             self.strokes += (Stroke(line),)
-        self._line, self._tapped, self._rubbing = None, None, False
+        self._line, self._tapped, self._rubbing, self._untouched = None, None, False, None
         if tapped is not None or rubbing:
             self.update()
         if tapped is not None:
             self.chosen.emit(tapped)
-        elif line or rubbing:
-            self.lifted.emit(self.strokes)
+        elif line or rubbing or retouching:
+            self.lifted.emit(self._sample or self.strokes)
 
     def _grown(self, before: QPointF, point: QPointF) -> None:
         assert self._line is not None
         self.update(QRectF(before, point).normalized().adjusted(-PEN, -PEN, PEN, PEN).toAlignedRect())
         self.moved.emit((*self.strokes, Stroke(self._line[:])), self._in_content(point))
+
+    def _retouch(self, start: QPointF, end: QPointF) -> None:
+        assert self._sample
+        eraser = ERASER if self._rubbing else None
+        sample = retouched(self._sample, QRectF(self.rect()), QLineF(start, end), eraser)
+        if sample is not self._sample:
+            self._sample = sample
+            self.update()
+            self.moved.emit(sample, end)
 
     def _rub(self, start: QPointF, end: QPointF) -> None:
         if not self._rubbing:
@@ -201,7 +237,7 @@ class Canvas(Surface):
         return None
 
     def _point_at(self, point: QPointF | None) -> None:
-        if point is None and (self._line or self._rubbing):
+        if point is None and (self._line or self._rubbing or self._untouched):
             return
         if self.erasing or self._rubbing:
             reach = ERASER + 2

@@ -1,4 +1,4 @@
-"""One neighbour, enlarged beside the drawing."""
+"""A neighbour or the rival, enlarged beside the drawing, with what makes up its distance."""
 
 from __future__ import annotations
 
@@ -6,50 +6,71 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from gui.draw.explainer import Explainer
 from gui.draw.figure import Figure
-from gui.draw.neighbour_row import origin_of
+from gui.draw.gaps import GapChart, squared_gaps
+from gui.draw.neighbour_cell import origin_of
 from gui.images import signed_image
-from gui.labels import LABELS, distance_text
-from gui.widgets import button, label
+from gui.labels import LABELS
+from gui.widgets import button, label, row, slider
+from model.presets import FeatureKind
 
 if TYPE_CHECKING:
-    from model.method.verdict import Verdict
+    from model.method.verdict import Neighbour
+
+STEPS = 50
 
 
 class Comparison(QWidget):
-    def __init__(self, close: Callable[[], object]) -> None:
+    def __init__(self, explainer: Explainer, close: Callable[[], object]) -> None:
         super().__init__()
-        self.setAccessibleName("Your digit beside a neighbour")
-        self.yours = Figure("Yours", "Your digit, as the model got it.")
-        self.theirs = Figure("Neighbour", "The training example that you chose.")
-        self.difference = Figure("Difference", "Yours minus the neighbour.", partial(signed_image, peak=255))
-        self.facts = label(wrap=True)
-        notes = QVBoxLayout()
-        notes.addStretch()
-        notes.addWidget(self.facts)
-        notes.addWidget(label("Orange: only yours\nBlue: only theirs", "muted"))
-        notes.addWidget(button("Close", close))
-        notes.addStretch()
-        grid = QGridLayout(self)
-        grid.setContentsMargins(10, 4, 4, 0)
-        grid.addWidget(self.yours, 0, 0)
-        grid.addWidget(self.theirs, 0, 1)
-        grid.addWidget(self.difference, 1, 0)
-        grid.addLayout(notes, 1, 1)
-        for index in range(2):
-            grid.setColumnStretch(index, 1)
-            grid.setRowStretch(index, 1)
-
-    def compare(self, verdict: Verdict, rank: int) -> None:
-        neighbour = verdict.neighbours[rank]
-        self.yours.show_pixels(verdict.glyph)
-        self.theirs.caption = f"Neighbour {rank + 1}"
-        self.theirs.show_pixels(neighbour.glyph)
-        self.theirs.update()
-        self.difference.show_pixels(verdict.glyph.astype(float) - neighbour.glyph)
-        source = f"{origin_of(neighbour)} {neighbour.index:,}"
-        self.facts.setText(
-            f"{source}\nLabel {LABELS[neighbour.label]}, distance {distance_text(neighbour.distance)}"
+        self.setAccessibleName("Your digit beside a training example")
+        self._explainer = explainer
+        self._example: Neighbour | None = None
+        self.yours = Figure(
+            "Yours", "Your digit, as the model got it; or rebuilt, once its scores are moved."
         )
+        self.theirs = Figure("Theirs", "The training example that you chose.")
+        self.difference = Figure(
+            "Difference",
+            "Orange ink is only yours, and blue only theirs. The distance measures as much of this picture "
+            "as the components keep.",
+            partial(signed_image, peak=255),
+        )
+        self.facts = label(role="muted", wrap=True)
+        self.gaps = GapChart()
+        self.walk = slider("Walk there", 0, STEPS, "Move all your scores toward theirs. Esc goes back.")
+        self.walk.valueChanged.connect(self._walk)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(10, 4, 4, 0)
+        column.addLayout(row(self.yours, self.theirs, self.difference), 3)
+        column.addWidget(self.facts)
+        column.addWidget(self.gaps, 2)
+        column.addLayout(row(label("Walk there"), self.walk, button("Close", close)))
+
+    def compare(self, example: Neighbour | None, name: str) -> None:
+        explainer, self._example = self._explainer, example
+        if example is None:
+            return
+        verdict, own, recognizer = explainer.verdict, explainer.own, explainer.recognizer
+        assert verdict and own and recognizer
+        self.yours.show_pixels(verdict.glyph)
+        self.yours.set_caption("Rebuilt" if explainer.moved else "Yours")
+        self.theirs.show_pixels(example.glyph)
+        self.theirs.set_caption(name)
+        # Other features don't compare ink with ink, so that picture would suggest a step that isn't taken.
+        self.difference.setVisible(recognizer.space.preset.features is FeatureKind.PIXELS)
+        self.difference.show_pixels(verdict.glyph.astype(float) - example.glyph)
+        self.facts.setText(f"Labelled {LABELS[example.label]}. {origin_of(example)}")
+        self.gaps.show_squares(squared_gaps(verdict.scores, example.scores))
+        way = example.scores - own.scores
+        if not self.walk.isSliderDown():
+            with QSignalBlocker(self.walk):
+                self.walk.setValue(round(STEPS * ((verdict.scores - own.scores) @ way) / (way @ way or 1)))
+
+    def _walk(self, steps: int) -> None:
+        if (own := self._explainer.own) and self._example:
+            self._explainer.move_to(own.scores + (self._example.scores - own.scores) * (steps / STEPS))

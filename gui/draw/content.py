@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
     from model.checking.stack import Stack
+
+# Strokes that span fewer pixels than this, all together, look like dots on the canvas.
+LEAST_INK = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,11 @@ def bounds_of(strokes: Strokes) -> QRectF:
     return QRectF(QPointF(min(lefts) - 1, min(tops) - 1), QPointF(max(rights) + 1, max(bottoms) + 1))
 
 
+def next_to_no_ink(strokes: Iterable[ndarray]) -> bool:
+    """Of strokes' (n, 2) points. Such a speck is blown up to a glyph that could pass for anything."""
+    return sum((points.max(0) - points.min(0)).max() for points in strokes) < LEAST_INK
+
+
 def reaching(strokes: Strokes, area: QRectF) -> Strokes:
     """The strokes whose bounds meet the area."""
     x, y, far_x, far_y = area.left(), area.top(), area.right(), area.bottom()
@@ -61,6 +70,12 @@ class Sample:
 
     glyph: ndarray
     label: int | None
+    retouched: bool = False
+    """Whether the user has drawn on it or erased some, after which the label may not be true."""
+
+    @property
+    def label_words(self) -> str:
+        return "Was labelled" if self.retouched else "True label"
 
 
 Content: TypeAlias = "Strokes | Stack | Sample"

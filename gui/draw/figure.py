@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, Qt
@@ -25,6 +26,7 @@ class Figure(Painted):
         explain(self, tip)
         self.caption = caption
         self.pixels: ndarray | None = None
+        self._weights: ndarray | None = None
         self._colouring = colouring
         self._square = QRectF()
         self.setMinimumSize(56, 56 + CAPTION)
@@ -33,13 +35,24 @@ class Figure(Painted):
         self.pixels = pixels
         self.update(self._square.toRect())
 
+    def colour_by(self, weights: ndarray | None) -> None:
+        self._weights = weights
+        self.update()
+
+    def set_caption(self, caption: str) -> None:
+        if caption != self.caption:
+            self.caption = caption
+            self.setAccessibleName(caption)
+            self.update()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         side = min(self.width(), self.height() - CAPTION)
         self._square = QRectF((self.width() - side) // 2, (self.height() - CAPTION - side) // 2, side, side)
 
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
         square = self._square
-        tile(painter, square, None if self.pixels is None else self._colouring(self.pixels))
+        colouring = self._colouring if self._weights is None else partial(glyph_image, weights=self._weights)
+        tile(painter, square, None if self.pixels is None else colouring(self.pixels))
         if dirty.bottom() > square.bottom():
             painter.setFont(font(11))
             caption = painter.fontMetrics().elidedText(

@@ -125,7 +125,7 @@ class History(QObject):
     def _forget_old(self) -> None:
         contents = [step.scene.content for step in reversed(self.past) if step.scene]
         stacks = list(dict.fromkeys(filter(is_stack, contents)))
-        samples = [each for each in contents if isinstance(each, Sample)]
+        samples = [each for each in contents if isinstance(each, Sample) and not each.retouched]
         old = [*stacks[UNDO_STACKS:], *samples[UNDO_SAMPLES:]]
         for step in list(self.past) if old else ():
             if (step.scene and step.scene.content in old) or (step.revision and step.revision.stack in old):

@@ -1,6 +1,6 @@
 """Wires the canvas to the reader, and the reader to the panels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -9,16 +9,17 @@ from PySide6.QtWidgets import QApplication, QBoxLayout, QHBoxLayout, QVBoxLayout
 
 from gui.draw.actions import DrawActions
 from gui.draw.answer import AnswerPanel
-from gui.draw.assessment import Assessment, assess, assess_sample
+from gui.draw.assessment import Assessment, assess, assess_moved, assess_sample
 from gui.draw.canvas import Canvas
-from gui.draw.comparison import Comparison
-from gui.draw.content import Sample, is_stack
+from gui.draw.content import Sample, is_stack, next_to_no_ink
 from gui.draw.eigenimages import EigenimagesPanel
+from gui.draw.explainer import Explainer
 from gui.draw.files import Files
-from gui.draw.guided_round import GuidedRound
+from gui.draw.guided_round import TOO_LITTLE, GuidedRound
 from gui.draw.history import History
 from gui.draw.keeper import Keeper
 from gui.draw.neighbours import NeighboursPanel
+from gui.draw.panels import Panels
 from gui.draw.reader import Reader
 from gui.draw.toolbar import Toolbar
 from gui.session import Session
@@ -40,13 +41,14 @@ class DrawPage(QWidget):
         self.keeper = Keeper(session, self.history)
         self.reader = Reader(session, self)
         self.files = Files(session, self.history, self)
-        self.neighbours = NeighboursPanel()
+        self.explainer = Explainer(self)
+        self.commands = DrawActions(self)
+        self.neighbours = NeighboursPanel(self.commands.questions)
         self.canvas = Canvas()
-        self.comparison = Comparison(self.back_out)
-        self.round = GuidedRound(self.history, teacher)
+        self.round = GuidedRound(session, self.history, teacher)
         self.result = AnswerPanel()
         self.eigenimages = EigenimagesPanel()
-        self.commands = DrawActions(self)
+        self.panels = Panels(session, self.explainer, self.neighbours, self.eigenimages)
         self._drawing_pane = QWidget()
         self._hosted: tuple[QWidget, QBoxLayout] | None = None
         self._picture_has_keys = False
@@ -61,7 +63,10 @@ class DrawPage(QWidget):
         self.history.steps_changed.connect(self._enable)
         self.keeper.restored.connect(lambda strokes: self.history.begin_with(strokes, self.canvas.pen_down))
         self.reader.changed.connect(self._show_reading)
-        self.neighbours.list.chosen.connect(self._compare)
+        self.explainer.verdict_changed.connect(self._show_verdict)
+        self.explainer.ink_changed.connect(self._show_ink)
+        for task in self.explainer.task, self.explainer.weighing:
+            task.failed.connect(session.warn)
         self.result.corrected.connect(self.correct)
         self.round.asked.connect(self.canvas.invite)
         self.round.entered.connect(self.canvas.lift)
@@ -82,7 +87,7 @@ class DrawPage(QWidget):
         self._enable()
 
     def host(self, pane: QWidget, beside: QBoxLayout) -> None:
-        """The pane takes the canvas's place while there are pages, and a comparison then goes `beside`."""
+        """The pane takes the canvas's place while there are pages, and the panels' aside goes `beside`."""
         self._hosted = pane, beside
         self._sheet.column.addWidget(pane, 1)
 
@@ -106,7 +111,7 @@ class DrawPage(QWidget):
 
     def undo(self) -> None:
         self.finish()
-        self.reader.in_turn(self.history.undo)
+        self.reader.in_turn(self.explainer.move_back if self.explainer.moved else self.history.undo)
 
     def redo(self) -> None:
         self.finish()
@@ -136,21 +141,28 @@ class DrawPage(QWidget):
 
     def correct(self, digit: int) -> None:
         def now() -> None:
-            if (mark := self._session.mark) and not isinstance(self.reader.content, Sample):
+            if not ((mark := self._session.mark) and self._may_teach):
+                return
+            if isinstance(mark.ink, Sequence) and next_to_no_ink(mark.ink):
+                self._session.tell(TOO_LITTLE)
+            else:
                 self._teacher.correct(mark.ink, digit)
 
         self.finish()
         self.reader.when_read(now)
 
     def back_out(self) -> None:
-        if self.neighbours.list.rank is not None:
-            self.neighbours.list.choose(None)
-        else:
+        if not self.panels.back_out():
             self.round.stop()
 
     @property
     def _checking(self) -> bool:
         return is_stack(self.history.current)
+
+    @property
+    def _may_teach(self) -> bool:
+        """A test digit that was taught would no longer be a test, and moved scores are not the drawing's."""
+        return not (isinstance(self.reader.content, Sample) or self.explainer.moved)
 
     @property
     def _keys_teach(self) -> bool:
@@ -184,6 +196,10 @@ class DrawPage(QWidget):
             do.pen: partial(self.use_eraser, False),
             do.eraser: partial(self.use_eraser, True),
             do.back_out: self.back_out,
+            do.why: lambda: self.explainer.want_ink(do.why.isChecked()),
+            do.sum: partial(self.panels.open_sum, None),
+            do.ask_nearest: partial(self.explainer.ask_about, None),
+            **{each: partial(self._ask_about, digit) for digit, each in do.ask.items()},
             **{each: partial(self.correct, digit) for digit, each in enumerate(do.teach)},
         }
         for each, work in works.items():
@@ -200,10 +216,12 @@ class DrawPage(QWidget):
         content = self.history.current
         self.canvas.show_content(() if is_stack(content) else content)
         self.reader.read(content)
+        if content == ():
+            self.explainer.ask_about(None)
         if self._hosted and self._drawing_pane.isHidden() != (checking := self._checking):
             pane, beside = self._hosted
             (self._drawing_pane if checking else pane).hide()
-            (beside if checking else self._beside).addWidget(self.comparison, 1)
+            (beside if checking else self._beside).addWidget(self.panels.aside, 1)
             self._share_width(CHECKING_SHARES if checking else DRAWING_SHARES)
             (pane if checking else self._drawing_pane).show()
             if not checking:
@@ -212,29 +230,54 @@ class DrawPage(QWidget):
         self._enable()
 
     def _show_reading(self) -> None:
-        reader, mark, verdict = self.reader, self._session.mark, self._session.verdict
-        content, reading = reader.content, reader.reading
-        recognizer = reader.recognizer if verdict else self._session.recognizer
-        self.canvas.show_reading(reading if isinstance(content, tuple) else None, reader.chosen)
-        self.result.show_text(reading.text if reading else "")
+        reader = self.reader
+        self.canvas.show_reading(reader.reading if isinstance(reader.content, tuple) else None, reader.chosen)
+        recognizer = reader.recognizer if self._session.verdict else self._session.recognizer
+        self.explainer.show_mark(self._session.mark, recognizer)
+        self._show_answer()
+
+    def _show_verdict(self) -> None:
+        self.result.show_verdict(self.explainer.own, self.explainer.verdict, self.explainer.recognizer)
+        self._show_answer()
+
+    def _show_answer(self) -> None:
+        moved = self.explainer.verdict if self.explainer.moved else None
+        answer = moved or self.reader.reading
+        self.result.show_text(answer.text if answer else "", whole=moved is not None)
         self.result.remarks.say(self._remarks())
-        self.result.show_mark(mark, recognizer)
         self._offer_teaching()
-        self.neighbours.list.show_mark(mark, recognizer.k if recognizer else self._session.settings.k)
-        self.eigenimages.grid.show_scores(recognizer, verdict.scores if verdict else None)
-        self._compare(self.neighbours.list.rank)
+
+    def _show_ink(self) -> None:
+        ink = self.explainer.ink
+        self.canvas.colour_by(ink)
+        self.result.glyph.colour_by(ink.weights if ink else None)
+
+    def _ask_about(self, digit: int) -> None:
+        if (verdict := self.explainer.verdict) and verdict.text == str(digit):
+            self._session.tell(f"{digit} is the answer. Ask about another digit.")
+        elif (recognizer := self.explainer.recognizer) and digit not in recognizer.space.digits.labels:
+            self._session.tell(f"The training data has no {digit}.")
+        else:
+            self.explainer.ask_about(digit)
 
     def _offer_teaching(self) -> None:
-        sample = isinstance(self.reader.content, Sample)
-        self.result.offer_teaching(bool(self._session.mark), sample, self._keys_teach)
+        if self.explainer.moved:
+            hint = "Scores moved. Esc goes back"
+        elif not self._may_teach:
+            hint = "A data set’s digit is not for teaching"
+        elif self._keys_teach:
+            hint = "Wrong? Click or type the right digit"
+        else:
+            hint = "To teach it, click the right digit"
+        self.result.offer_teaching(bool(self._session.mark) and self._may_teach, hint)
 
     def _remarks(self) -> Assessment:
         content, mark, number = self.reader.content, self._session.mark, self.reader.number
+        if self.explainer.moved and self.explainer.verdict:
+            return assess_moved(self.explainer.verdict)
         if mark and number:
             return (
-                assess_sample(mark, number, content.label)
-                if isinstance(content, Sample)
-                else assess(mark, number)
+                assess_sample(mark, number, content) if isinstance(content, Sample) else assess(mark, number)
             )
         if content == ():
             return Assessment(["Nothing drawn"])
@@ -244,11 +287,6 @@ class DrawPage(QWidget):
             return Assessment(["No digits"])
         return Assessment(["Reading…"] if self.reader.task.running else [])
 
-    def _compare(self, rank: int | None) -> None:
-        if rank is not None and (verdict := self._session.verdict):
-            self.comparison.compare(verdict, rank)
-        self.comparison.setVisible(rank is not None)
-
     def _share_width(self, shares: tuple[int, int, int]) -> None:
         for place, share in enumerate(shares):
             self._across.setStretch(place, share)
@@ -256,11 +294,13 @@ class DrawPage(QWidget):
     def _lay_out(self) -> None:
         do = self.commands
         self._toolbar = Toolbar(
-            do.pen, do.eraser, do.undo, do.redo, do.clear, None, do.pages, do.random, do.open, do.copy
+            do.pen, do.eraser, do.undo, do.redo, do.clear, do.why, None, do.pages, do.random, do.open, do.copy
         )
+        # In a narrow window, the longest words give way.
+        self._toolbar.buttons["random"].setMinimumWidth(32)
         self.offer_pages(False)
         self._beside = QHBoxLayout()
-        for widget in self.canvas, self.comparison:
+        for widget in self.canvas, self.panels.aside:
             self._beside.addWidget(widget, 1)
         drawing = QVBoxLayout(self._drawing_pane)
         drawing.setContentsMargins(0, 0, 0, 0)
@@ -281,6 +321,5 @@ class DrawPage(QWidget):
         across.addLayout(middle)
         across.addWidget(self.eigenimages)
         self._share_width(DRAWING_SHARES)
-        self.neighbours.setMinimumWidth(232)
         self.neighbours.setMaximumWidth(360)
         self.eigenimages.setMaximumWidth(480)

@@ -3,10 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from gui.draw.content import Sample
-from gui.images import glyph_image
-from gui.labels import LABELS
-from gui.painting import curve, round_pen, tile, write
+from gui.painting import curve, round_pen, write
 from gui.theme import Colours, font
 
 _THREE = (-24, -30), (-4, -44), (24, -36), (20, -10), (-8, -3), (28, 2), (28, 34), (-4, 44), (-28, 30)
@@ -24,15 +21,3 @@ def paint_invitation(painter: QPainter, look: Colours, room: QRectF, text: str) 
     write(painter, room.translated(0, 44), "Draw a digit, a number or a sum", look.muted)
     painter.setFont(font(13))
     write(painter, room.translated(0, 70), "You can also drop pictures or PDFs of handwriting.", look.muted)
-
-
-def paint_sample(painter: QPainter, look: Colours, room: QRectF, sample: Sample) -> None:
-    pixels = len(sample.glyph)
-    side = (min(room.width(), room.height()) - 48) // pixels * pixels
-    square = QRectF((room.width() - side) // 2, (room.height() - side - 30) // 2, side, side)
-    tile(painter, square, glyph_image(sample.glyph))
-    truth = "" if sample.label is None else f"True label: {LABELS[sample.label]}  ·  "
-    painter.setFont(font(13))
-    write(
-        painter, QRectF(0, square.bottom() + 6, room.width(), 24), f"{truth}Draw to start again", look.muted
-    )

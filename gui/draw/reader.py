@@ -73,7 +73,7 @@ class Reader(QObject):
         same_drawing = all(isinstance(each, tuple) and each for each in (content, self.content))
         self.content = content
         self._waiting.clear()
-        if not same_drawing:
+        if not (same_drawing or (isinstance(content, Sample) and content.retouched)):
             self._focus = None
             self._forget()
         self._start()
@@ -86,7 +86,7 @@ class Reader(QObject):
     def follow(self, strokes: Content, pen: QPointF) -> None:
         """Read a stroke as it grows. A reading under way may finish, or a fast pen would never get one."""
         self._moving.start()
-        if self.task.running and strokes and isinstance(self.content, tuple):
+        if self.task.running and strokes and type(strokes) is type(self.content):
             self.content = strokes
             self._waiting.clear()
         else:

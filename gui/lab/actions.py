@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -10,7 +10,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
 from gui.lab.data_menu import TAUGHT, DataMenu
-from gui.lab.figure_menu import FigureMenu, model_caption
+from gui.lab.figure_menu import FigureMenu
 from gui.lab.pages import LabTab
 from gui.session import DataSet, Session
 from gui.widgets import ask_where_to_save
@@ -20,16 +20,17 @@ if TYPE_CHECKING:
 
 
 def add_lab_actions(
-    window: QWidget, session: Session, tabs: QTabWidget, file_menu: QMenu, model_menu: QMenu
+    window: QWidget,
+    session: Session,
+    tabs: QTabWidget,
+    draw_charts: Callable[[], Sequence[Chart]],
+    file_menu: QMenu,
+    model_menu: QMenu,
 ) -> None:
     def charts() -> Sequence[Chart]:
         if isinstance(tab := tabs.currentWidget(), LabTab):
             return tab.page.charts_on_offer() if tab.page else ()
-        if not (session.verdict and session.recognizer):
-            return ()
-        from gui.lab.explanation import explanation
-
-        return [explanation(session.verdict, session.recognizer.space, model_caption(session))]
+        return draw_charts()
 
     def submit() -> None:
         from gui.lab.submission import SubmissionDialog

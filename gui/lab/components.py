@@ -41,6 +41,7 @@ class ComponentsPage(Page):
         self.gallery = TileList("All eigen-images", 60)
         self.gallery.setSelectionMode(TileList.SelectionMode.NoSelection)
         self.rebuilt = GlyphRow("The digit, rebuilt")
+        self.rebuilt.setMinimumHeight(104)
         variance = Card("Variance", "Drag the cut to choose how many components to keep. Scroll to zoom.")
         self._pictures, self._rebuilding = (
             Card("Eigen-images", " "),

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QImageWriter, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
-from gui.theme import colours, font
+from gui.theme import Colours, colours, font
 
 # In pixels. Whatever its size in points, every PNG is this wide.
 PNG_WIDTH = 2560
@@ -21,6 +22,44 @@ Painting = Callable[[QPainter], None]
 class Panel(Protocol):
     def portray(self, area: QRectF, sharpness: float) -> Painting:
         """As it is now, filling `area`, with `sharpness` pixels to a point where it is no vector drawing."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """Panels, one above the other."""
+
+    panels: Sequence[Panel]
+    shares: Sequence[float]
+    """Of the height."""
+
+    def portray(self, area: QRectF, sharpness: float) -> Painting:
+        room, part, paintings = area.height() - GAP * (len(self.panels) - 1), QRectF(area), []
+        for panel, share in zip(self.panels, self.shares, strict=True):
+            part.setHeight(room * share / sum(self.shares))
+            paintings.append(panel.portray(QRectF(part.toRect()), sharpness))
+            part.moveTop(part.bottom() + GAP)
+        return partial(_paint_each, paintings)
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What only the GUI thread may paint, kept for another to play."""
+
+    paint: Callable[[QPainter, Colours, QRectF], None]
+
+    def portray(self, area: QRectF, sharpness: float) -> Painting:
+        picture = QPicture()
+        with QPainter(picture) as recorder:
+            recorder.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint(recorder, colours(), area)
+        return lambda painter: painter.drawPicture(0, 0, picture)
+
+
+def _paint_each(paintings: Sequence[Painting], painter: QPainter) -> None:
+    for painting in paintings:
+        painter.save()
+        painting(painter)
+        painter.restore()
 
 
 @dataclass(frozen=True)
@@ -94,10 +133,7 @@ class SlideFigure:
 
     def _paint(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for painting in self._paintings:
-            painter.save()
-            painting(painter)
-            painter.restore()
+        _paint_each(self._paintings, painter)
         painter.setFont(self._fonts[0])
         painter.setPen(self._look.text)
         painter.drawText(self._page, self._title)

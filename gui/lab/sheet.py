@@ -1,6 +1,6 @@
 """Captioned pictures in a grid, as a panel of a figure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
@@ -15,7 +15,8 @@ LARGEST, GAP = 150, 10
 
 @dataclass(frozen=True)
 class Tile:
-    image: QImage
+    image: QImage | Callable[[], QImage]
+    """One that takes time is made only when it is painted, off the GUI thread."""
     lines: Sequence[str]
     marked: bool = False
 
@@ -49,8 +50,9 @@ class Sheet:
             for number, each in enumerate(self.tiles):
                 row, column = divmod(number, columns)
                 square = QRectF(left + column * (side + GAP), top + row * (side + below), side, side)
+                image = each.image() if callable(each.image) else each.image
                 # A viewer would blur so small a picture.
-                tile(painter, square, each.image.scaled(each.image.size() * 8))
+                tile(painter, square, image.scaled(image.size() * 8))
                 if each.marked:
                     outline(painter, square, look.warning, 2, dashed=True)
                 for place, text in enumerate(each.lines):

@@ -30,12 +30,13 @@ def deciding_ink(
     spots = _SPOTS[(_SPOTS * glyph).max((1, 2)) >= LEAST_FADED]
     faded = (glyph * (1 - spots)).round().astype(np.uint8)
     scores = scores_of(np.concatenate([glyph[None], faded]))
-    leads = _mean_distance(scores, rival) - _mean_distance(scores, answer)
+    leads = _mean_square(scores, rival) - _mean_square(scores, answer)
     losses = leads[0] - leads[1:]
     weights = np.tensordot(losses, spots, 1) / (spots.sum(0) + 1e-6)
     strongest = np.abs(weights[glyph >= LEAST_FADED]).max(initial=0)
     return (weights / (strongest or 1)).clip(-1, 1)
 
 
-def _mean_distance(scores: np.ndarray, examples: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(scores[:, None] - examples, axis=2).mean(1)
+def _mean_square(scores: np.ndarray, examples: np.ndarray) -> np.ndarray:
+    # With plain distances, a step away from both shrinks the lead too, so most ink speaks for the answer.
+    return np.square(scores[:, None] - examples).sum(2).mean(1)

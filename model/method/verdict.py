@@ -8,6 +8,8 @@ from model.glyphs.digits import CLASSES, NO_DIGIT, Origin
 
 # Below this confidence an answer is doubtful: it is marked, and shown with its runner-up.
 SURE = 0.9
+# The vote plainly contradicts a digit that gets less than this share of it.
+CONTRADICTED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,9 @@ class Neighbour:
     """Its place among the training examples of its origin."""
     scores: np.ndarray
     """(components,)"""
+
+    def same_example(self, other: "Neighbour | None") -> bool:
+        return other is not None and (self.origin, self.index) == (other.origin, other.index)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +72,9 @@ class Verdict:
     @property
     def tied(self) -> bool:
         return self.runner_up is not None and bool(self.votes[self.runner_up] == self.votes[self.label])
+
+    def contradicts(self, digit: int) -> bool:
+        return bool(self.votes[digit] < CONTRADICTED)
 
     @property
     def text(self) -> str:

@@ -68,14 +68,12 @@ def test_a_neighbour_is_compared_with_the_drawing_by_click_or_key(window, page, 
     write(page.canvas, "6")
     answer()
     rows, verdict = page.neighbours.list, window.session.verdict
-    QTest.mouseClick(rows, Qt.MouseButton.LeftButton, pos=rows.row(1).center().toPoint())
+    QTest.mouseClick(rows, Qt.MouseButton.LeftButton, pos=rows.cell(1).center().toPoint())
     QTest.keyClick(rows, Qt.Key.Key_Down)
-    assert page.comparison.isVisible()
-    assert np.array_equal(
-        page.comparison.difference.pixels, verdict.glyph - verdict.neighbours[2].glyph.astype(int)
-    )
+    assert page.panels.comparison.isVisible()
+    assert np.array_equal(page.panels.comparison.theirs.pixels, verdict.neighbours[2].glyph)
     QTest.keyClick(window, Qt.Key.Key_Escape)
-    assert not page.comparison.isVisible()
+    assert not page.panels.comparison.isVisible()
 
 
 def test_a_letter_is_outvoted_by_the_non_digits_on_screen(page, answer):

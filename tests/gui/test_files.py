@@ -118,6 +118,7 @@ def test_a_random_test_digit_comes_with_its_true_label_and_drawing_replaces_it(
     assert answer() == "7"
     assert np.array_equal(page.result.glyph.pixels, mnist_test.glyphs[0])
     assert "True label 7" in page.result.remarks.lines
+    page.clear()
     write(page.canvas, "2")
     assert answer() == "2"
 

@@ -38,18 +38,16 @@ def number(verdict, confidence, *kinds, left=40):
 
 
 @pytest.mark.parametrize("kind", ["+", LETTER, WORD, CROSSED_OUT])
-def test_a_mark_that_the_finder_named_shows_no_vote_and_can_be_taught(
-    window, page, show, answer, seven, kind
-):
+def test_a_mark_that_is_no_digit_says_so_and_can_be_taught(window, page, show, answer, seven, kind):
     show(number(seven, 0, kind, DIGIT))
     assert page.reader.chosen == 1
     QTest.keyClick(window.check.view, Qt.Key.Key_Left)
     assert kind in page.result.remarks.lines[0].lower()
-    assert "No vote was taken" in page.neighbours.list.accessibleDescription()
+    assert "taught digits can overrule" in page.neighbours.list.accessibleDescription()
     assert not any(page.result.votes.shares)
     assert (window.session.verdict, page.eigenimages.grid.scores) == (None, None)
     page.neighbours.list.choose(0)
-    assert not page.comparison.isVisible()
+    assert not page.panels.comparison.isVisible()
     window.grab()
     page.result.keys[4].click()
     answer()

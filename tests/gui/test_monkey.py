@@ -10,12 +10,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from gui.draw.content import Sample
+from gui.draw.neighbours import RIVAL
 from gui.lab.pages import PAGES
 from gui.session import DataSet
 from gui.tasks import Task, stop_tasks
 from model.checking.sources import picture_of, read_framed
 from model.checking.stack import Stack
-from model.presets import CLASSIC, DEFAULT, DIRECTIONS
+from model.presets import CLASSIC, DEFAULT, DIRECTIONS, Voting
 from model.progress import silent
 from model.reading.read import read_drawing
 from model.reading.reading import Reading
@@ -65,7 +66,11 @@ def moves_for(window, chance, picture, train, test):
         lambda: page.files.open(picture.with_name("missing.jsonl")),
         lambda: page.correct(chance.randrange(10)),
         lambda: page.reader.choose(chance.randrange(3)),
-        lambda: page.neighbours.list.choose(0),
+        lambda: page.neighbours.list.choose(chance.choice([0, RIVAL])),
+        lambda: chance.choice([page.commands.why, page.commands.sum, *page.commands.ask.values()]).trigger(),
+        lambda: drag(page.eigenimages.grid, [QPointF(120, 30), *line()]),
+        lambda: page.panels.comparison.walk.setValue(chance.randrange(50)),
+        lambda: session.apply(session.settings.with_voting(chance.choice(list(Voting)))),
         lambda: session.apply(replace(session.settings, k=chance.choice([1, 5, 100]))),
         lambda: session.apply(replace(session.settings, components=chance.choice([1, 30, 784, 0.9]))),
         lambda: session.set_preset(chance.choice([DEFAULT, CLASSIC, DIRECTIONS])),
@@ -87,6 +92,9 @@ def assert_nothing_stale(window):
         if strip and not strip.retry.isHidden():
             strip.retry.click()
     settle(window)
+    if page.explainer.moved:
+        page.back_out()
+        settle(window)
     content, recognizer = page.history.current, session.recognizer
     assert recognizer.settings == session.settings
     assert len(recognizer.space.digits) == len(session.training_data.digits)

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
@@ -97,12 +97,38 @@ def test_the_round_teaches_each_drawing_as_the_digit_asked_for(window, page):
     for digit in "01":
         assert page.round.prompt.text().endswith(digit)
         write(page.canvas, digit)
-        QTest.keyClick(window, Qt.Key.Key_Return)
+        press(window, Qt.Key.Key_Return)
     for _ in DIGITS[2:]:
         page.round.skip.click()
     settle(window)
     assert labels() == [0, 1]
     assert not page.round.isVisible()
+
+
+def test_the_round_asks_before_it_stores_what_the_vote_contradicts(window, page):
+    window.start_round()
+    write(page.canvas, "5")
+    for _ in range(2):
+        press(window, Qt.Key.Key_Return)
+    assert (labels(), page.round.objection.text()) == ([], "Its neighbours say “5”. Is it really your 0?")
+    page.round.redraw.click()
+    assert (page.history.current, page.round.objection.isVisible()) == ((), False)
+    undo(window)
+    press(window, Qt.Key.Key_Return)
+    page.round.keep.click()
+    settle(window)
+    assert (labels(), page.round.prompt.text()) == ([0], "Write your 1")
+
+
+def test_a_dot_is_not_taught_in_the_round_or_by_a_key(window, page):
+    window.start_round()
+    drag(page.canvas, [QPointF(200, 100), QPointF(202, 101)])
+    press(window, Qt.Key.Key_Return)
+    assert "too little ink" in page.round.objection.text()
+    assert not page.round.keep.isVisible()
+    press(window, Qt.Key.Key_2)
+    assert "too little ink" in window.notice.text.text()
+    assert (labels(), page.round.prompt.text()) == ([], "Write your 0")
 
 
 def test_the_gallery_relabels_deletes_undoes_and_exports(window, mnist_test, tmp_path, monkeypatch):
@@ -223,6 +249,7 @@ def test_a_test_digit_is_not_offered_for_teaching(window, page, answer, mnist_te
     press(window, Qt.Key.Key_8)
     assert (labels(), page.result.keys[8].isEnabled()) == ([], False)
     assert "Wrong?" not in page.result.hint.text()
+    page.clear()
     write(page.canvas, "7")
     press(window, Qt.Key.Key_8)
     assert (labels(), page.result.keys[8].isEnabled()) == ([8], True)
@@ -310,6 +337,8 @@ def test_enter_just_before_the_pen_lifts_teaches_the_whole_digit(launch, mnist_t
     window.start_round()
     count = write_without_lifting(window.draw.canvas, "4")
     press(window, Qt.Key.Key_Return)
+    window.draw.round.keep.click()
+    settle(window)
     assert [len(json.loads(row.ink)["strokes"]) for rows in store.blocks(silent) for row in rows] == [count]
 
 

@@ -7,11 +7,12 @@ from PySide6.QtGui import QAction, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QTextBrowser
 
+from gui.draw.neighbour_cell import cell_size
 from gui.lab.figure_menu import FigureMenu
 from gui.lab.pages import PAGES
 from gui.preferences import Preferences
 from gui.session import DataSet
-from gui.theme import font, use_large_text
+from gui.theme import colours, font, use_large_text
 from scripts.hand import settle, write
 
 NAME = "<b>a&b\x01.csv"
@@ -116,6 +117,36 @@ def test_large_text_is_remembered_and_fits_a_projector(window, open_page):
         assert (page.verdict.fontMetrics().height(), font(12).pixelSize()) == usual
     finally:
         use_large_text(False)
+
+
+def test_on_a_laptop_large_text_leaves_the_neighbours_large_and_the_help_on_the_screen(window):
+    rows = window.draw.neighbours.list
+    try:
+        use_large_text(True)
+        window.resize(1366, 700)
+        write(window.draw.canvas, "4")
+        settle(window)
+        room = rows.cell(0).size().toSize() - cell_size(0, colours())
+        assert min(room.width(), room.height()) >= 60
+        assert rows.visibleRegion().contains(rows.cell(7).center().toPoint())
+        for title in "How It Works", "Glossary":
+            menu_entry(window, title).trigger()
+            dialog = window.findChild(QDialog, title.lower())
+            assert dialog.size().boundedTo(window.screen().availableSize() * 0.9) == dialog.size()
+    finally:
+        use_large_text(False)
+
+
+def test_the_draw_pages_figure_has_the_rival_the_ink_and_the_sum(window, tmp_path, monkeypatch):
+    write(window.draw.canvas, "4")
+    window.draw.commands.ask[7].trigger()
+    settle(window)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.svg"), ""))
+    entries(file_menu(window), "SVG")[0].trigger()
+    settle(window)
+    text = " ".join(" ".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext()).split())
+    distance = f"whose root is {window.draw.explainer.rival.distance:,.0f}"
+    assert all(words in text for words in ("Rival “7”", "orange for 7", "limit ", "gap² ", distance))
 
 
 def test_full_screen_comes_and_goes(window):
