@@ -17,7 +17,7 @@ from cli.options import (
     test_option,
 )
 from model.data import taught
-from model.data.source import files_of, load_digits
+from model.data.source import files_of
 from model.errors import InputError
 from model.lab import compare as lab
 from model.storage.output import check_outputs, write_csv
@@ -48,11 +48,15 @@ def compare(test: str, model: ModelChoice, epochs: int, as_json: bool, csv: Path
     if csv:
         check_outputs([csv], model.files() + ([] if test == TAUGHT else files_of(test, "test")))
     with progress_bar() as progress:
-        digits = taught.load(progress).digits if test == TAUGHT else load_digits(test, "test", progress)
+        if test == TAUGHT:
+            own, digits = model.digits(progress), taught.load(progress).digits
+        else:
+            own, data = model.with_test(test, None, progress)
+            digits = data.digits
         if not digits:
             raise InputError("--test taught: no digits have been taught yet")
         mine = taught_if_whole(progress) if model.train is None else None
-        result = lab.compare(model.digits(progress), digits, mine, model.settings, epochs, progress)
+        result = lab.compare(own, digits, mine, model.settings, epochs, progress)
     if csv:
         write_csv(csv, result.table())
     if as_json:

@@ -58,7 +58,7 @@ def evaluate(
     with progress_bar() as progress:
         own, data = model.with_test(test, hold_out, progress)
         recognizer = model.recognizer(progress, own)
-        result = lab.evaluate(recognizer, data.digits, progress)
+        result = lab.evaluate(recognizer, data.digits, progress, str(data))
     files = result.by_file(data.places)
     if csv:
         write_csv(csv, result.table())

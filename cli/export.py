@@ -6,7 +6,7 @@ import click
 
 from cli.console import counted, progress_bar, say
 from cli.options import DATA_FORMS, OUTPUT, ModelChoice, model_options, test_option
-from model.data.source import files_of, load_digits
+from model.data.source import files_of
 from model.lab.export import export_model
 from model.storage.output import check_outputs
 
@@ -23,8 +23,8 @@ def export(output: Path, test: str, model: ModelChoice) -> None:
     """
     check_outputs([output], files_of(test, "test") + model.files())
     with progress_bar() as progress:
-        digits = load_digits(test, "test", progress)
-        recognizer = model.recognizer(progress)
+        own, data = model.with_test(test, None, progress)
+        digits, recognizer = data.digits, model.recognizer(progress, own)
         count = export_model(recognizer, digits, output, progress)
     say(model.describe(recognizer))
     if count < len(digits):

@@ -12,7 +12,7 @@ from click.core import ParameterSource
 
 from cli.console import counted, say
 from cli.patterns import only_match
-from model.data import taught
+from model.data import taught, upright
 from model.data.data_set import DataSet
 from model.data.source import KERAS_MNIST, MNIST, files_of, load_data, load_digits, own_test_set
 from model.errors import InputError
@@ -114,9 +114,13 @@ class ModelChoice:
         self, test: str, hold_out: float | None, progress: Progress
     ) -> tuple[Digits | None, DataSet]:
         """The user's training digits, if any, and the test data."""
-        if not (hold_out and self.train):
-            return self.digits(progress), load_data(test, "test", progress)
-        rest = load_data(self.train, "train", progress).hold_out(hold_out)
+        if self.train is None:
+            return None, load_data(test, "test", progress)
+        own = load_data(self.train, "train", progress)
+        if not hold_out:
+            own, data = upright.together(own, load_data(test, "test", progress))
+            return own.digits, data
+        rest = own.hold_out(hold_out)
         assert rest.test
         return rest.digits, rest.test
 

@@ -5,7 +5,7 @@ import click
 from cli.console import counted, progress_bar, say
 from cli.options import DATA_FORMS
 from cli.patterns import every_match
-from model.data.taught import add_batches, load, read_batch
+from model.data.taught import add_batches, load, read_together
 from model.errors import InputError
 from model.lab.vetting import objection_to
 from model.presets import PRESETS
@@ -21,7 +21,7 @@ def teach(files: tuple[str, ...], force: bool) -> None:
     If any file has a fault, nothing is added. A digit that was taught before only gets its new label.
     """
     with progress_bar() as progress:
-        batches = [read_batch(spec, progress) for spec in files]
+        batches = read_together(files, progress)
         if not force and (objection := objection_to(batches, progress=progress)):
             raise InputError(f"{objection} Nothing was taught. If the labels are right, add --force")
         change = add_batches(batches)

@@ -84,17 +84,25 @@ class DataMenu(QMenu):
 
     def load(self, spec: str) -> None:
         """Load DATA in the background and, unless that fails, use it and show what it holds."""
+        partner = mended = self._partner()
 
         def work(progress: Progress) -> DataSet:
             from model.data.source import load_data, load_with_test
+            from model.data.upright import together
 
-            return (
-                load_with_test(spec, progress) if self._part == "train" else load_data(spec, "test", progress)
-            )
+            nonlocal mended
+            training = self._part == "train"
+            data = load_with_test(spec, progress) if training else load_data(spec, "test", progress)
+            if partner and not data.test:
+                data, mended = together(data, partner)
+            return data
 
         def use(data: DataSet) -> None:
             # This change is the sheet's own, so it stays open.
             sheet, self.sheet = self.sheet, None
+            if mended is not partner and partner is self._partner():
+                session = self._session
+                (session.set_test_data if self._part == "train" else session.set_training_data)(mended)
             self._use(data)
             self.sheet = sheet
 
@@ -118,6 +126,13 @@ class DataMenu(QMenu):
             return DataSet("", train(preset, None, progress).with_taught(taught).digits)
 
         self._open_sheet(name_of(data, part)).load(work)
+
+    def _partner(self) -> DataSet | None:
+        """The other part, with which newly loaded data will be used."""
+        own, test = self._session.training_data, self._session.test_data
+        if self._part == "test":
+            return own and (own.whole or own)
+        return None if own and own.test is test else test
 
     def _open_sheet(self, name: str) -> SampleSheet:
         from gui.lab.sample_sheet import SampleSheet

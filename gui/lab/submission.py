@@ -12,7 +12,7 @@ from gui.strip import TaskStrip
 from gui.tasks import Task
 from gui.widgets import ask_where_to_save, button, label
 from model.errors import InputError
-from model.progress import Progress, step
+from model.progress import Progress
 
 
 class SubmissionDialog(QDialog):
@@ -61,16 +61,13 @@ class SubmissionDialog(QDialog):
         taught, output = self._session.taught, self._output
 
         def work(progress: Progress) -> str:
-            from model.data.source import load_digits
+            from model.glyphs.digits import Digits
             from model.lab.submission import SeenInTraining, write_submission
             from model.recognizer import Recognizer
             from model.training import train
 
-            def make(progress: Progress) -> Recognizer:
-                digits = load_digits(own, "train", step(progress, 0, 0.4)) if own else None
-                return Recognizer(
-                    train(settings.preset, digits, step(progress, 0.4, 1)).with_taught(taught), settings
-                )
+            def make(progress: Progress, digits: Digits | None) -> Recognizer:
+                return Recognizer(train(settings.preset, digits, progress).with_taught(taught), settings)
 
             try:
                 recognizer, count = write_submission(test, own, make, output, progress)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from model.data.arrays import MAX_ROWS, RowError, check_count, rows_named, to_labels
-from model.data.csv_layout import Layout, cells_of, counts_up, find_layout, number_in
+from model.data.csv_layout import SAMPLE, Layout, cells_of, counts_up, find_layout, number_in
 from model.data.framing import to_glyphs
 from model.data.greys import Ranges, to_bytes
 from model.data.likeness import look_like
@@ -19,11 +19,13 @@ from model.parallel import in_batches
 from model.progress import Progress
 from model.storage.cache import Arrays
 
-# Bytes parsed at a time, and the longest line. Larger chunks leave the cache; smaller ones queue for the GIL.
+# Bytes parsed at a time. Larger chunks leave the cache; smaller ones queue for the GIL.
 CHUNK = 1 << 19
 # Chunks read, and in memory, at a time. Reading them singly triples the parser's time in page faults.
 ROUND = 16
 MAX_LINES = 3 * MAX_ROWS
+# In bytes: room for the largest digit as `numpy.savetxt` writes it, at up to 27 a pixel.
+MAX_LINE = 7_500_000
 # Stands between cells once they are told apart, since no cell holds it.
 _MARK = "\x1f"
 
@@ -79,7 +81,13 @@ def read_csv(path: Packed, labelled: bool, progress: Progress) -> Arrays:
 
 
 def _first_lines(chunks: Iterator[memoryview]) -> list[bytes]:
-    return _unix(next(chunks, memoryview(b""))).removeprefix(codecs.BOM_UTF8).split(b"\n")
+    """Enough to settle the layout, and an empty one. A chunk may hold just one."""
+    text = b""
+    for chunk in islice(chunks, ROUND):
+        text += _unix(chunk)
+        if text.count(b"\n") > SAMPLE or len(text) > 2 * MAX_LINE:
+            break
+    return text.removeprefix(codecs.BOM_UTF8).split(b"\n")
 
 
 def _check_guess(path: Packed, layout: Layout, glyphs: np.ndarray, labels: np.ndarray) -> None:
@@ -118,19 +126,29 @@ def _chunks(path: Packed, file: Stream) -> Iterator[memoryview]:
         if isinstance(file, gzip.GzipFile):
             check_unpacked(path, file.tell())
         start = 0
-        while end := _line_end(block, start, start + CHUNK - len(rest)):
+        while end := _chunk_end(block, start):
             piece = memoryview(block)[start:end]
+            _check_line(path, len(rest) + len(piece))
             yield memoryview(rest + piece) if rest else piece
             start, rest = end, b""
-        if len(rest := rest + block[start:]) >= CHUNK:
-            raise InputError(f"{path}: a line is longer than the limit of {CHUNK:,} bytes")
+        rest += block[start:]
+        _check_line(path, len(rest))
     if rest:
         yield memoryview(rest + b"\n")
 
 
-def _line_end(block: bytes, start: int, stop: int) -> int:
-    """Just after the last line end in that stretch, or 0. A carriage return at its end may be half of one."""
-    return block.rfind(b"\n", start, stop) + 1 or block.rfind(b"\r", start, min(stop, len(block)) - 1) + 1
+def _check_line(path: Packed, length: int) -> None:
+    if length > MAX_LINE:
+        raise InputError(f"{path}: a line is longer than the limit of {MAX_LINE / 1e6:g} MB")
+
+
+def _chunk_end(block: bytes, start: int) -> int:
+    """Just after the last line that fits in a chunk, or else the first that does not. 0 if no line ends."""
+    stop = min(start + CHUNK, len(block))
+    # A carriage return at the end of a stretch may be half of a line end.
+    if end := block.rfind(b"\n", start, stop) + 1 or block.rfind(b"\r", start, stop - 1) + 1:
+        return end
+    return block.find(b"\n", start) + 1 or block.find(b"\r", start, len(block) - 1) + 1
 
 
 def _unix(chunk: memoryview) -> bytes:

@@ -44,6 +44,8 @@ class DataSet:
     """The test set that goes with these training digits."""
     whole: DataSet | None = None
     """What these training digits were, before their `test` was held out."""
+    transposed: bool | None = False
+    """Whether they were stored so, and have been set upright. None if their file alone does not show it."""
 
     def __str__(self) -> str:
         return self.part + self.spec

@@ -4,43 +4,36 @@ from pathlib import Path
 
 import numpy as np
 
-from model.data.arrays import check_count
 from model.data.inks import Ink, glyphs_of
 from model.errors import InputError
 from model.glyphs.digits import CLASSES
 from model.glyphs.frame import BOX, CENTRE, SIDE
 from model.glyphs.stroke_file import STROKE_SUFFIXES
-from model.storage.folders import files_in
 
 _LABELS = set(map(str, range(CLASSES)))
 
 
-def files_of_folder(folder: Path, labelled: bool) -> list[Path]:
-    """Its pictures; or its stroke files, if it has no pictures that could be used."""
-    from model.glyphs.documents import DOCUMENT_SUFFIXES
-
+def pictures_among(files: list[Path], folder: Path) -> list[Path]:
     # Under a label, a PDF holds digits, and is refused in its turn. Elsewhere it may be the data's manual.
-    files = [
+    return [
         path
-        for path in files_in(folder, {*DOCUMENT_SUFFIXES, *STROKE_SUFFIXES})
-        if path.suffix.lower() != ".pdf" or path.relative_to(folder).parts[0].isdigit()
+        for path in files
+        if path.suffix.lower() not in STROKE_SUFFIXES
+        and (path.suffix.lower() != ".pdf" or path.relative_to(folder).parts[0].isdigit())
     ]
-    strokes = [path for path in files if path.suffix.lower() in STROKE_SUFFIXES]
-    pictures = [path for path in files if path.suffix.lower() not in STROKE_SUFFIXES]
-    if strokes and not any(not labelled or path.relative_to(folder).parts[0] in _LABELS for path in pictures):
-        return strokes
-    check_count(folder, len(pictures))
-    return pictures
+
+
+def has_label(picture: Path, folder: Path) -> bool:
+    return picture.relative_to(folder).parts[0] in _LABELS
 
 
 def label_of(picture: Path, folder: Path) -> int:
     """The label of a picture in `folder`/<label>/."""
-    name = picture.relative_to(folder).parts[0]
-    if name not in _LABELS:
+    if not has_label(picture, folder):
         raise InputError(
             f"{picture}: it has no label: each picture must be in a folder named 0 to 9 in {folder}"
         )
-    return int(name)
+    return int(picture.relative_to(folder).parts[0])
 
 
 def glyph_in(path: Path) -> np.ndarray:

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from model.data.arrays import BATCH, batches_of
+from model.data.arrays import BATCH
 from model.data.greys import Ranges, to_greys
-from model.data.likeness import are_transposed
+from model.data.paper import remove_paper
 from model.glyphs.frame import BOX, SIDE, centre
 from model.parallel import map_rows
 
@@ -15,24 +15,20 @@ INKED = 0.25
 
 
 def to_glyphs(pixels: np.ndarray, ranges: list[Ranges]) -> np.ndarray:
-    """All that `to_bytes` gave for a file → (n, 28, 28), light on dark, upright. It changes `pixels`."""
+    """All that `to_bytes` gave for a file → (n, 28, 28), light on black. It changes `pixels`."""
     side = math.isqrt(pixels.shape[1])
     glyphs = pixels.reshape(-1, side, side)
     to_greys(glyphs, ranges)
+    remove_paper(glyphs)
     if side != SIDE:
         glyphs = map_rows(_reframe, glyphs, BATCH // (side * max(side, SIDE)) // 4 + 1)
-    if are_transposed(glyphs):
-        for rows in batches_of(glyphs):
-            glyphs[rows] = glyphs[rows].swapaxes(1, 2).copy()
     return glyphs
 
 
 def _reframe(pictures: np.ndarray) -> np.ndarray:
     """Frame (n, side, side) as MNIST does: the ink's longer side fits the box, and its mass is centred."""
-    count, side, _ = pictures.shape
-    # Most of any picture is its ground, which need not be quite black.
-    ground = np.sort(pictures.reshape(count, -1))[:, side * side // 3, None, None]
-    ink = (pictures.astype(np.float32) - ground).clip(0)
+    _, side, _ = pictures.shape
+    ink = pictures.astype(np.float32)
 
     cover = np.stack([ink.max(2), ink.max(1)])
     cover /= np.maximum(cover.max(2, keepdims=True), 1)

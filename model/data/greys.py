@@ -1,4 +1,4 @@
-"""A file's numbers → greys from 0 to 255, light ink on black, by the range of the file as a whole."""
+"""A file's numbers → greys from 0 to 255, by the range of the file as a whole."""
 
 from typing import NamedTuple
 
@@ -10,10 +10,6 @@ from model.data.arrays import RowError, batches_of
 TOPS = 1, 255
 # A digit may pass the usual range by this many times its width. Further out, it is a fault in the file.
 BEYOND = 3
-# A border brighter than this is paper. Lower would also turn over pictures of mere noise.
-PAPER = 170
-# A file is mixed if this share of its digits is plainly the other way round. Fewer may be blots.
-MIXED = 0.1
 
 
 class Ranges(NamedTuple):
@@ -51,7 +47,7 @@ def _fit(ends: np.ndarray, top: int) -> np.ndarray:
 
 
 def to_greys(pictures: np.ndarray, parts: list[Ranges]) -> None:
-    """Put all that `to_bytes` gave for a file, as (n, side, side), on one scale, light on dark. In place."""
+    """Put all that `to_bytes` gave for a file, as (n, side, side), on one scale. In place."""
     ranges = Ranges(*map(np.concatenate, zip(*parts, strict=True)))
     low, high = _range(pictures, ranges)
     greys = (ranges.scales - low) / (high - low) * 255
@@ -59,13 +55,6 @@ def to_greys(pictures: np.ndarray, parts: list[Ranges]) -> None:
         if (greys[rows] != [0, 255]).any():
             black, white = greys[rows].T[..., None, None]
             pictures[rows] = (black + pictures[rows] * ((white - black) / 255)).clip(0, 255).round()
-
-    if (usual_paper := _paper(pictures, np.diff(ranges.ends)[:, 0] > 0)) is not None:
-        for rows in batches_of(pictures):
-            # Heavy ink may cover some of the sides, or all four.
-            paper = np.median(_sides(pictures[rows]), 2).max(1)
-            paper = np.where(paper > PAPER, paper, usual_paper).astype(np.float32)[:, None, None]
-            pictures[rows] = ((paper - pictures[rows]) * (255 / paper)).clip(0).round()
 
 
 def _range(pictures: np.ndarray, ranges: Ranges) -> tuple[float, float]:
@@ -77,32 +66,17 @@ def _range(pictures: np.ndarray, ranges: Ranges) -> tuple[float, float]:
     top = next((top for top in TOPS if _fit(usual, top)), None)
     low, high = (0, top) if top else usual
     margin = 0 if top else BEYOND * (high - low)
-    for row, end in np.argwhere((ends < low - margin) | (ends > high + margin))[:1]:
+    far = (ends < low - margin) | (ends > high + margin)
+    # Pixels that were standardised one by one have a long tail, whose end is no fault, and is cut off.
+    has_tail = not top and (~far & (ends > high + (high - low) / 2)).sum() > far.sum()
+    if far.any() and not has_tail:
+        row, end = np.argwhere(far)[0]
         cause = f"pixel {places[row, end]} is {ends[row, end]:g}"
         raise RowError(row, f"{cause}, but the other digits' run from {low:g} to {high:g}")
     if not top:
-        return ends[inked, 0].min(), ends[inked, 1].max()
+        return max(ends[inked, 0].min(), low - margin), min(ends[inked, 1].max(), high + margin)
     # Ink too faint to matter may be all 0s and 1s, but fractions come from another scale.
     for row in np.flatnonzero(inked & (scales[:, 1] <= 1)) if top > 1 else ():
         if ends[row, 1] < 1 or (pictures[row] % 255).any():
             raise RowError(row, "the pixels run from 0 to 1, but the other digits' run from 0 to 255")
     return low, high
-
-
-def _sides(pictures: np.ndarray) -> np.ndarray:
-    """(n, 4, side)"""
-    return np.stack([pictures[:, 0], pictures[:, -1], pictures[:, :, 0], pictures[:, :, -1]], 1)
-
-
-def _paper(pictures: np.ndarray, inked: np.ndarray) -> float | None:
-    """The usual grey of the paper, if the file as a whole is dark on light."""
-    borders = _sides(pictures).reshape(len(pictures), -1)
-    # Blank rows say nothing of the others.
-    usual = float(np.median(borders.mean(1)[inked if inked.any() else slice(None)]))
-    light = usual > PAPER
-    others = np.flatnonzero(inked & (borders.max(1) < 255 - PAPER if light else borders.min(1) > PAPER))
-    if len(others) > MIXED * len(pictures):
-        ways = "light on dark", "dark on light"
-        cause = f"this digit is {ways[not light]}, but others are {ways[light]}: make them all alike"
-        raise RowError(others[0], cause)
-    return usual if light else None

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 Ink: TypeAlias = "Drawing | Image | np.ndarray"
 """An array is a ready (28, 28) uint8 glyph."""
 
+KINDS = "strokes", "glyph", "picture"
+"""The fields of a stroke file's line, one of which holds its ink."""
+
 # TIFF keeps the other modes (CMYK, floats) without loss.
 _PNG_MODES = {"1", "L", "LA", "P", "RGB", "RGBA", "I;16"}
 
@@ -49,7 +52,7 @@ def encode(ink: Ink) -> dict[str, Any]:
 
 
 def decode(line: Line) -> Ink:
-    kind = next((kind for kind in ("strokes", "glyph", "picture") if kind in line.fields), "strokes")
+    kind = next((kind for kind in KINDS if kind in line.fields), "strokes")
     if kind == "strokes":
         return line.drawing()
     try:

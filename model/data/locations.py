@@ -6,17 +6,25 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from model.data.binary_files import idx_pair, is_idx
-from model.data.folders import files_of_folder
+from model.data.arrays import MIN_SIDE, check_count
+from model.data.binary_files import idx_pair, is_idx, npz_arrays
+from model.data.folders import has_label, pictures_among
+from model.data.inks import KINDS
 from model.data.mnist import Part
 from model.data.packed import Packed, members_of
 from model.errors import InputError
-from model.glyphs.stroke_file import STROKE_SUFFIXES
+from model.glyphs.stroke_file import STROKE_SUFFIXES, SUFFIX, read_lines
+from model.storage.folders import files_in
 
 # What the files or folders of each part are called, where both are together.
 PART_NAMES = {"train": "train(?:ing)?", "test": "test(?:ing)?|t10k"}
 
+_PARTS: list[Part | None] = ["train", "test", None]
+_VALIDATION = "val|valid|validation|dev"
 _TABLE = re.compile(r"\.[ct]sv(\.gz)?$", re.I)
+_NPZ = re.compile(r"\.npz$", re.I)
+# Bytes of a CSV file that show whether its rows are long enough for digits.
+_GLANCE = 1 << 16
 
 
 class Form(Enum):
@@ -60,23 +68,92 @@ def locate(spec: str, part: Part | None, labelled: bool = True) -> Location:
 
 
 def _in_folder(folder: Path, part: Part, labelled: bool) -> Location:
-    name, entries = PART_NAMES[part], sorted(folder.iterdir())
-    for entry in entries:
-        if entry.is_dir() and re.fullmatch(name, entry.name, re.I):
-            folder = entry
-            break
-        if entry.is_file() and re.search(f"({name}).images.*ubyte", entry.name, re.I):
-            return _of_file(entry, part)
-    if files := files_of_folder(folder, labelled):
-        return Location(
-            Form.STROKES if files[0].suffix.lower() in STROKE_SUFFIXES else Form.PICTURES, folder, files
+    if not (meanings := _meanings(folder, part, labelled)):
+        raise InputError(
+            f"{folder}: there are no pictures, stroke files or CSV files in it; "
+            "a folder of pictures holds <label>/<picture>"
         )
-    if table := _table_among([entry.name for entry in sorted(folder.iterdir())], part, folder):
-        return _of_file(folder / table, part)
-    raise InputError(
-        f"{folder}: there are no pictures, stroke files or CSV files in it; "
-        "a folder of pictures holds <label>/<picture>"
-    )
+    if len(meanings) > 1:
+        # If none holds digits, the first is loaded, and its fault is named.
+        meanings = [each for each in meanings if _holds_digits(each, labelled)] or meanings[:1]
+    _refuse_a_choice(folder, [_words_for(each, folder) for each in meanings])
+    (meaning,) = meanings
+    if meaning.form in (Form.PICTURES, Form.STROKES):
+        check_count(folder, len(meaning.files))
+        return meaning
+    return _of_file(meaning.path, part)
+
+
+def _meanings(folder: Path, part: Part, labelled: bool) -> list[Location]:
+    """All that a folder could stand for, by the names of what is in it."""
+    from model.glyphs.documents import DOCUMENT_SUFFIXES
+
+    entries = sorted(folder.iterdir())
+
+    def folders(name: str) -> list[Path]:
+        return [entry for entry in entries if re.fullmatch(name, entry.name, re.I) and entry.is_dir()]
+
+    def within(parts: list[Path]) -> list[Location]:
+        return [meaning for each in parts for meaning in _meanings(each, part, labelled)]
+
+    other: Part = "test" if part == "train" else "train"
+    own, others = folders(PART_NAMES[part]), folders(PART_NAMES[other])
+    apart = own + others + folders(_VALIDATION) if own or others else []
+    names = [entry.name for entry in entries if entry.is_file()]
+    names = [name for name in names if not (own and _is_named_for(other, name))]
+    found = within(own) + _arrays_among(names, folder, part)
+
+    files = files_in(folder, {*DOCUMENT_SUFFIXES, *STROKE_SUFFIXES}, skip=apart)
+    strokes = [path for path in files if path.suffix.lower() in STROKE_SUFFIXES]
+    loose = [
+        Location(Form.PICTURES, folder, pictures_among(files, folder)),
+        Location(Form.STROKES, folder, strokes),
+    ]
+    # Beside both parts, a picture without a label is no third.
+    loose = [each for each in loose if each.files and (not (own and others) or _holds_digits(each, True))]
+    # The other part's folder may just be one more of those that hold the loose files.
+    if not found or any(_holds_digits(each, labelled) for each in loose):
+        loose += within(others)
+    return found + loose
+
+
+def _arrays_among(names: list[str], folder: Path, part: Part) -> list[Location]:
+    """The IDX, CSV and .npz files for that part. A gzipped copy of an IDX file is the same file."""
+    idx = [name for name in names if re.search(f"({PART_NAMES[part]}).images.*ubyte", name, re.I)]
+    idx = [name for name in idx if not (name.endswith(".gz") and name[:-3] in idx)]
+    tables = _for_part([name for name in names if _TABLE.search(name) or _NPZ.search(name)], part)
+    forms = dict.fromkeys(idx, Form.IDX) | {
+        name: Form.NPZ if _NPZ.search(name) else Form.CSV for name in tables
+    }
+    return [Location(form, folder / name, [folder / name]) for name, form in forms.items()]
+
+
+def _holds_digits(source: Location, labelled: bool) -> bool:
+    """Whether it may, and is not a plot, a list of file names or a note on the data."""
+    match source.form:
+        case Form.PICTURES:
+            return not labelled or any(has_label(path, source.path) for path in source.files)
+        case Form.STROKES:
+            return any(map(_may_hold_drawings, source.files))
+        case Form.NPZ:
+            return any(npz_arrays(source.path, part)[0] for part in _PARTS)
+        case Form.CSV:
+            with Packed(source.path).open() as (file, _):
+                lines = file.read(_GLANCE).splitlines()
+            return any(len(re.findall(rb"\d+", line)) >= MIN_SIDE**2 for line in lines)
+    return True
+
+
+def _may_hold_drawings(path: Path) -> bool:
+    try:
+        return any(kind in next(read_lines(path)).fields for kind in KINDS)
+    except InputError:
+        return path.suffix.lower() == SUFFIX
+
+
+def _words_for(source: Location, folder: Path) -> str:
+    more = f" (with {len(source.files) - 1:,} more)" * (len(source.files) > 1)
+    return repr(source.files[0].relative_to(folder).as_posix()[-80:]) + more
 
 
 def _of_file(path: Path, part: Part) -> Location:
@@ -90,8 +167,9 @@ def _of_file(path: Path, part: Part) -> Location:
         members = members_of(path)
         if not members or any(member.endswith(".npy") for member in members):
             return Location(Form.NPZ, path, [path])
-        if member := _table_among(members, part, path):
-            return Location(Form.CSV, path, [path], member)
+        if tables := _for_part([member for member in members if _TABLE.search(member)], part):
+            _refuse_a_choice(path, list(map(repr, tables)))
+            return Location(Form.CSV, path, [path], tables[0])
         raise InputError(f"{path}: this zip archive holds no CSV file: unpack it, and give its folder")
     if path.suffix.lower() in STROKE_SUFFIXES or start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(
         b"{"
@@ -102,16 +180,22 @@ def _of_file(path: Path, part: Part) -> Location:
     return Location(Form.CSV, path, [path])
 
 
-def _table_among(names: list[str], part: Part, holder: Path) -> str:
-    """The only CSV file, or the only one that is named for that part; "" if there is none at all."""
-    tables = [name for name in names if _TABLE.search(name) and not re.search(r"^\.|submission", name, re.I)]
-    named = [name for name in tables if re.search(f"(?<![a-z])({PART_NAMES[part]})", Path(name).name, re.I)]
-    if len(choices := named or tables) > 1:
-        listed = ", ".join(map(repr, choices[:4]))
+def _for_part(names: list[str], part: Part) -> list[str]:
+    """Those that are named for that part, or else all, but hidden files and a sample submission."""
+    names = [name for name in names if not re.search(r"^\.|submission", name, re.I)]
+    return [name for name in names if _is_named_for(part, name)] or names
+
+
+def _is_named_for(part: Part, name: str) -> bool:
+    return bool(re.search(f"(?<![a-z])({PART_NAMES[part]})", Path(name).name, re.I))
+
+
+def _refuse_a_choice(holder: Path, choices: list[str]) -> None:
+    if len(choices) > 1:
+        listed = ", ".join(choices[:4])
         raise InputError(
-            f"{holder}: the {part} digits could be in {listed:.200}: give one of those files itself"
+            f"{holder}: the digits could be in {listed:.400}: give one of those itself, or move the rest away"
         )
-    return choices[0] if choices else ""
 
 
 def _why_no_data(path: Path) -> str:

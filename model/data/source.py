@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from model.data import upright
 from model.data.arrays import MAX_ROWS, check_count
 from model.data.binary_files import npz_arrays, read_idx, read_npz
 from model.data.csv_file import layout_of, read_csv
@@ -28,7 +29,7 @@ MNIST, KERAS_MNIST = "mnist", "keras:mnist"
 NAMED_FAULTS = 5
 
 
-def load_data(spec: str, part: Part, progress: Progress = silent) -> DataSet:
+def load_data(spec: str, part: Part | None, progress: Progress = silent) -> DataSet:
     """The labelled digits of DATA. `part` chooses among data that has both a training and a test set."""
     return _load(spec, part, True, progress)
 
@@ -37,23 +38,23 @@ def load_digits(spec: str, part: Part, progress: Progress = silent) -> Digits:
     return load_data(spec, part, progress).digits
 
 
+def load_questions(spec: str, progress: Progress = silent) -> DataSet:
+    """Test digits, which need no labels."""
+    return _load(spec, "test", False, progress)
+
+
 def load_glyphs(spec: str, progress: Progress = silent) -> np.ndarray:
-    """(n, 28, 28) test digits, which need no labels."""
-    return _load(spec, "test", False, progress).digits.glyphs
+    return load_questions(spec, progress).digits.glyphs
 
 
 def load_with_test(spec: str, progress: Progress = silent) -> DataSet:
     """Training digits with their own test set, if they have one."""
-    test = own_test_set(spec)
-    data = load_data(spec, "train", step(progress, 0, 0.8 if test else 1))
-    if not test:
+    place = own_test_set(spec)
+    data = load_data(spec, "train", step(progress, 0, 0.8 if place else 1))
+    if not place:
         return data
-    return replace(
-        data,
-        test=replace(
-            load_data(test, "test", step(progress, 0.8, 1)), part="the test set of " * (test == spec)
-        ),
-    )
+    data, test = upright.together(data, load_data(place, "test", step(progress, 0.8, 1)))
+    return replace(data, test=replace(test, part="the test set of " * (place == spec)))
 
 
 def own_test_set(spec: str) -> str:
@@ -74,9 +75,9 @@ def _holds_test_set(spec: str) -> bool:
     return False
 
 
-def load_examples(spec: str, progress: Progress = silent) -> Iterator[tuple[Ink, np.ndarray, int]]:
+def examples_of(data: DataSet, progress: Progress = silent) -> Iterator[tuple[Ink, np.ndarray, int]]:
     """Each digit as it was made, with its glyph and its label, for teaching. One without ink is an error."""
-    digits = _load(spec, None, True, progress).digits
+    spec, digits = data.spec, data.digits
     places: Iterator[tuple[str, Ink]]
     source = locate(spec, None) if spec not in (MNIST, KERAS_MNIST) else None
     if source and source.form is Form.PICTURES:
@@ -120,7 +121,7 @@ def _load(spec: str, part: Part | None, labelled: bool, progress: Progress) -> D
         arrays = read_npz(source.path, part, labelled, progress)
     else:
         arrays = read_csv(Packed(source.path, source.member), labelled, progress)
-    return DataSet(spec, Digits.of(arrays["glyphs"], arrays["labels"], Origin.FILE))
+    return upright.alone(DataSet(spec, Digits.of(arrays["glyphs"], arrays["labels"], Origin.FILE)))
 
 
 def _test_beside(spec: str) -> str:

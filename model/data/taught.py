@@ -1,7 +1,7 @@
 """The digits that the user has taught: from ink to `storage.taught`, and from there to glyphs."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -9,8 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
+from model.data import upright
+from model.data.data_set import DataSet
 from model.data.inks import Ink, decode, encode, glyphs_of
-from model.data.source import load_examples
+from model.data.source import examples_of, load_data
 from model.errors import InputError
 from model.glyphs.digits import Digits, Origin
 from model.glyphs.frame import SIDE
@@ -42,6 +44,8 @@ class Batch:
     """By the text of each one's ink."""
     exported: bool = False
     """Whether they were taught before, with these labels, and then exported."""
+    from_numbers: bool = False
+    """Whether they came as a table or an array, whose layout may have been mistaken."""
 
 
 def load(progress: Progress = silent) -> Taught:
@@ -62,14 +66,27 @@ def add(examples: Iterable[tuple[Ink, int]]) -> store.Change:
 
 def read_batch(spec: str, progress: Progress = silent) -> Batch:
     """The labelled digits of DATA."""
-    if _is_export(path := Path(spec), progress):
-        # Taken as they are: whatever could be stored must come back, even ink too faint to give a glyph.
-        return Batch(spec, _by_text((decode(line), line.label()) for line in read_lines(path)), exported=True)
+    return read_together([spec], progress)[0]
+
+
+def read_together(specs: Sequence[str], progress: Progress = silent) -> list[Batch]:
+    sets = [load_data(spec, None, progress) for spec in specs if not _is_export(Path(spec), progress)]
+    batches = {data.spec: _batch_of(data, progress) for data in upright.together(*sets)}
+    return [batches.get(spec) or _exported(spec) for spec in specs]
+
+
+def _batch_of(data: DataSet, progress: Progress) -> Batch:
     labels = {}
-    for ink, glyph, label in load_examples(spec, progress):
+    for ink, glyph, label in examples_of(data, progress):
         labels[text := _text_of(ink)] = label
         _drawn[store.checksum(text)] = glyph
-    return Batch(spec, labels)
+    return Batch(data.spec, labels, from_numbers=data.transposed is not False)
+
+
+def _exported(spec: str) -> Batch:
+    """Taken as they are: whatever could be stored must come back, even ink too faint to give a glyph."""
+    lessons = ((decode(line), line.label()) for line in read_lines(Path(spec)))
+    return Batch(spec, _by_text(lessons), exported=True)
 
 
 def add_batches(batches: Iterable[Batch]) -> store.Change:

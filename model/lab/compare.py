@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from model.data.likeness import check_like
 from model.data.mnist import load_mnist
 from model.errors import InputError
 from model.glyphs.digits import Digits, held_back
@@ -95,6 +96,7 @@ def compare(
     """
     progress(0, "Loading digits")
     digits = own or load_mnist("train")
+    check_like(digits, test)
     seen = seen_in(digits.glyphs, test.glyphs)
     if seen.all():
         raise InputError("every test digit is in the training data, so there is nothing fair to score")

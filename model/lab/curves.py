@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from model.data.likeness import check_like
 from model.data.mnist import EASIER
 from model.errors import InputError
 from model.glyphs.digits import Digits, Origin, held_back, one_in_ten
@@ -116,6 +117,7 @@ def trace(
     if quantity.is_setting:
         return _held_out(quantity, space, settings, beside_network or bool(space.extract.network), progress)
     assert test is not None
+    check_like(space.digits, test)
     test = test[_fair(test, space.digits, TESTED, "test")]
     if quantity.disturb:
         return [_disturbed(quantity, Recognizer(space, settings), test, progress)]

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from model.data.data_set import Places
+from model.data.likeness import TEST_DATA, check_like
 from model.glyphs.digits import CLASSES, NO_DIGIT, Digits
 from model.glyphs.frame import SIDE
 from model.method.neighbours import Nearest
@@ -140,10 +141,13 @@ def misread_table(recognizer: Recognizer, result: Evaluation, places: Places) ->
                 yield [*start, int(result.answers[row]), votes, round(float(distance), 1)]
 
 
-def evaluate(recognizer: Recognizer, digits: Digits, progress: Progress = silent) -> Evaluation:
+def evaluate(
+    recognizer: Recognizer, digits: Digits, progress: Progress = silent, name: str = TEST_DATA
+) -> Evaluation:
     """Each item is one digit and gets its best label: no refusing, no splitting."""
     progress = step(progress, 0, 1, "Reading test digits")
     progress(0, "")
+    check_like(recognizer.space.digits, digits, name)
     seen = seen_in(recognizer.space.digits.glyphs, digits.glyphs)
     digits = digits[~seen] if seen.any() else digits
     answers = recognizer.classify(digits.glyphs, progress) if len(digits) else digits.labels

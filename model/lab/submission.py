@@ -5,14 +5,18 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from threading import Event
 
-import numpy as np
-
-from model.data.source import files_of, load_glyphs
+from model.data import upright
+from model.data.likeness import check_like
+from model.data.source import files_of, load_data, load_questions
 from model.errors import InputError
+from model.glyphs.digits import Digits
 from model.lab.evaluate import seen_in
 from model.progress import Cancelled, Progress, silent, step
 from model.recognizer import Recognizer
 from model.storage.output import check_outputs, saving
+
+Make = Callable[[Progress, Digits | None], Recognizer]
+"""Trains on the user's own digits, if there are any."""
 
 
 class SeenInTraining(InputError):
@@ -22,7 +26,7 @@ class SeenInTraining(InputError):
 def write_submission(
     spec: str,
     train: str | None,
-    make: Callable[[Progress], Recognizer],
+    make: Make,
     output: Path,
     progress: Progress = silent,
 ) -> tuple[Recognizer, int]:
@@ -33,7 +37,9 @@ def write_submission(
     check_outputs(
         [output], files_of(spec, "test", labelled=False) + (files_of(train, "train") if train else [])
     )
-    glyphs, recognizer = _load_while_training(spec, make, step(progress, 0, 0.6))
+    questions, recognizer = _load_while_training(spec, train, make, step(progress, 0, 0.6))
+    check_like(recognizer.space.digits, questions, spec)
+    glyphs = questions.glyphs
     if train is None and (seen := seen_in(recognizer.space.digits.glyphs, glyphs)).any():
         raise SeenInTraining(
             f"{spec}: {seen.sum():,} of its {len(glyphs):,} digits (first, number {seen.argmax() + 1:,}) "
@@ -48,8 +54,8 @@ def write_submission(
 
 
 def _load_while_training(
-    spec: str, make: Callable[[Progress], Recognizer], progress: Progress
-) -> tuple[np.ndarray, Recognizer]:
+    spec: str, train: str | None, make: Make, progress: Progress
+) -> tuple[Digits, Recognizer]:
     """Each leaves a core idle at times, which the other fills. A fault in either stops both."""
     stopped, loaded = Event(), (0.0, "")
 
@@ -60,16 +66,20 @@ def _load_while_training(
             raise Cancelled
 
     def training(done: float, stage: str) -> None:
-        if glyphs.done():
-            glyphs.result()
+        if asked.done():
+            asked.result()
         progress(done, stage)
 
     with ThreadPoolExecutor(1, "questions") as pool:
-        glyphs = pool.submit(load_glyphs, spec, loading)
+        asked = pool.submit(load_questions, spec, loading)
         try:
-            recognizer = make(training)
-            while wait([glyphs], 0.1).not_done:
+            own = load_data(train, "train", step(training, 0, 0.4)) if train else None
+            recognizer = make(step(training, 0.4, 1), own.digits if own else None)
+            while wait([asked], 0.1).not_done:
                 progress(*loaded)
-            return glyphs.result(), recognizer
         finally:
             stopped.set()
+    if own is None:
+        return asked.result().digits, recognizer
+    mended, questions = upright.together(own, asked.result())
+    return questions.digits, recognizer if mended is own else make(step(progress, 1, 1), mended.digits)

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from model.data.likeness import FEWEST_ODD, WAYS, unlikeness
 from model.data.taught import Batch, glyphs_in
 from model.glyphs.digits import CLASSES, NO_DIGIT
 from model.method.lessons import contradicted
@@ -24,15 +25,8 @@ MENDED = 0.25
 # Labels are looked for up to this many rows from their digits.
 ROWS_OFF = 3
 
-_MENDS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "turned a quarter clockwise": lambda glyphs: np.rot90(glyphs, 1, (1, 2)),
-    "turned upside down": lambda glyphs: np.rot90(glyphs, 2, (1, 2)),
-    "turned a quarter anticlockwise": lambda glyphs: np.rot90(glyphs, 3, (1, 2)),
-    "mirrored left to right": lambda glyphs: glyphs[:, :, ::-1],
-    "mirrored top to bottom, as when y points up": lambda glyphs: glyphs[:, ::-1],
-    "transposed, with rows and columns swapped": lambda glyphs: glyphs.swapaxes(1, 2),
-    "turned and mirrored": lambda glyphs: glyphs[:, ::-1, ::-1].swapaxes(1, 2),
-    "inverted, with ink and paper swapped": lambda glyphs: 255 - glyphs,
+_MENDS: dict[str, Callable[[np.ndarray], np.ndarray]] = WAYS | {
+    "inverted, with ink and paper swapped": lambda glyphs: 255 - glyphs
 }
 
 
@@ -53,6 +47,10 @@ def objection_to(batches: Sequence[Batch], at_hand: Space | None = None, progres
     for batch in *batches, Batch(f"the {len(small):,} small files", together):
         if len(batch.labels) >= LARGE and (fault := _fault(batch, space(), progress)):
             return f"{batch.name}: {fault}"
+        # Odd strokes or pictures are the user's own hand. Odd numbers are more likely a misread file.
+        may_be_misread = batch.from_numbers and len(batch.labels) >= FEWEST_ODD
+        if may_be_misread and (fault := unlikeness(space().digits, glyphs_in(batch.labels))):
+            return f"{batch.name}: {fault}."
     return ""
 
 

@@ -25,7 +25,7 @@ def telling_folders(paths: Iterable[Path]) -> dict[Path, str]:
     return told
 
 
-def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
+def files_in(folder: Path, suffixes: Collection[str], skip: Collection[Path] = ()) -> list[Path]:
     """The files of these kinds at any depth, but the hidden ones, in counting order: 2 before 10."""
 
     def refuse(error: OSError) -> None:
@@ -44,6 +44,6 @@ def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
             folders.clear()
             continue
         visited.add(real)
-        folders[:] = sorted(visible(folders))
+        folders[:] = sorted(name for name in visible(folders) if Path(parent, name) not in skip)
         found += [path for name in visible(names) if (path := Path(parent, name)).suffix.lower() in suffixes]
     return sorted(sorted(found), key=natural)

@@ -93,7 +93,7 @@ def test_kaggles_archive_is_both_the_training_data_and_the_questions(eigendigit,
 
 
 def test_a_fault_in_the_questions_stops_a_long_training(tmp_path):
-    def endless(progress):
+    def endless(progress, digits):
         while True:
             progress(0, "")
 

@@ -73,3 +73,36 @@ def test_a_file_that_mixes_negatives_and_positives_is_refused(rows, cause, mnist
     glyphs[rows] = 255 - glyphs[rows]
     with pytest.raises(InputError, match=f"index 12: this digit is {cause}, but others"):
         loaded(glyphs)
+
+
+def written_on(paper, ink, glyphs, grain=0):
+    noise = np.random.default_rng(0).normal(0, grain, glyphs.shape)
+    return (paper + (ink - paper) * (glyphs / 255) + noise).clip(0, 255).astype(np.uint8)
+
+
+@pytest.mark.parametrize("grain", [0, 6])
+@pytest.mark.parametrize(("paper", "ink"), [(160, 30), (90, 10), (245, 160), (70, 200), (0, 150)])
+def test_ink_on_paper_of_any_grey_comes_white_on_black(paper, ink, grain, mnist_test, loaded, recognizer):
+    digits = mnist_test[:100]
+    glyphs = loaded(written_on(paper, ink, digits.glyphs, grain))
+    assert np.median(glyphs) < 5 and glyphs.max((1, 2)).min() == 255
+    assert np.mean(recognizer.classify(glyphs) == digits.labels) > 0.95
+
+
+def test_each_digit_may_have_its_own_paper(mnist_test, loaded):
+    glyphs = mnist_test.glyphs[:30]
+    papers = np.linspace(100, 255, 30)[:, None, None]
+    assert np.abs(loaded(written_on(papers, 0, glyphs)).astype(int) - glyphs).max() <= 4
+
+
+@pytest.mark.parametrize("dark_on_light", [False, True])
+def test_a_few_negatives_in_a_file_are_turned_over(dark_on_light, mnist_test, loaded):
+    glyphs = mnist_test.glyphs[:40].copy()
+    glyphs[[2, 12]] = 255 - glyphs[[2, 12]]
+    assert np.array_equal(loaded(255 - glyphs if dark_on_light else glyphs), mnist_test.glyphs[:40])
+
+
+def test_a_file_that_is_half_negatives_on_grey_paper_is_refused(mnist_test, loaded):
+    glyphs = mnist_test.glyphs[:20]
+    with pytest.raises(InputError, match="make them all alike"):
+        loaded(np.concatenate([glyphs, written_on(150, 20, glyphs)]))

@@ -119,3 +119,20 @@ def test_any_size_is_framed_as_mnist_is(side, mnist_test, tmp_path):
     likeness = [np.corrcoef(a.ravel(), b.ravel())[0, 1] for a, b in zip(glyphs, digits.glyphs, strict=True)]
     assert np.median(likeness) > 0.9
     assert not blank.any()
+
+
+@pytest.mark.parametrize(
+    ("side", "form", "end"), [(224, "%d", "\n"), (224, "%.6f", "\r"), (512, "%d", "\r\n")]
+)
+def test_a_csv_of_large_digits_gives_what_their_array_gives(side, form, end, mnist_test, tmp_path):
+    digits = mnist_test[:3]
+    pixels = np.array(
+        [np.asarray(Image.fromarray(glyph).resize((side, side))).ravel() for glyph in digits.glyphs]
+    )
+    np.savez(tmp_path / "a.npz", x=pixels, y=digits.labels)
+    header = ",".join(["label", *(f"pixel{number}" for number in range(side * side))])
+    with (tmp_path / "a.csv").open("w", newline="") as file:
+        np.savetxt(file, np.c_[digits.labels, pixels], form, ",", end, header, comments="")
+    table, array = (load_digits(str(tmp_path / name), "train") for name in ("a.csv", "a.npz"))
+    assert np.array_equal(table.glyphs, array.glyphs)
+    assert np.array_equal(table.labels, digits.labels)

@@ -126,6 +126,26 @@ def test_the_training_datas_own_test_set_comes_and_goes_with_it(window, page, mn
     assert window.session.test_data is None
 
 
+@pytest.mark.parametrize("order", [("train", "test"), ("test", "train")])
+@pytest.mark.parametrize("counts", [(200, 15), (19, 200)])
+def test_transposed_files_come_upright_together_whichever_is_chosen_first(
+    order, counts, window, mnist_train, mnist_test, tmp_path
+):
+    digits = {"train": mnist_train[: counts[0]], "test": mnist_test[: counts[1]]}
+    for name, part in zip("ab", order, strict=True):
+        np.savez(tmp_path / name, x=digits[part].glyphs.swapaxes(1, 2), y=digits[part].labels)
+        load(window, part, tmp_path / f"{name}.npz")
+    assert np.array_equal(window.session.space.digits.glyphs, digits["train"].glyphs)
+    assert np.array_equal(window.session.test_data.digits.glyphs, digits["test"].glyphs)
+
+
+def test_digits_unlike_the_models_get_a_cause_and_no_score(window, page, mnist_test, tmp_path):
+    np.savez(tmp_path / "a.npz", x=mnist_test.glyphs[:100, ::-1], y=mnist_test.labels[:100])
+    load(window, "test", tmp_path / "a.npz")
+    assert "mirrored top to bottom" in page.strip.problem.text()
+    assert not page.has_result
+
+
 def test_each_students_file_has_a_score_and_lists_its_misread_digits(window, page, tmp_path, monkeypatch):
     (folder := tmp_path / "class").mkdir()
     for name, drawings in {"a": [(1, ONE), (8, ONE)], "b": [(7, SEVEN), (0, SEVEN), (6, SEVEN)]}.items():
