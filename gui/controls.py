@@ -25,7 +25,7 @@ class Dial(QWidget):
         super().__init__()
         explain(self, tip)
         self.slider = slider(name, 1, slides_to)
-        self.slider.setFixedWidth(90)
+        self.slider.setFixedWidth(80)
         self.box = QSpinBox(minimum=1, maximum=maximum)
         self.box.setKeyboardTracking(False)
         self.box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
@@ -92,13 +92,13 @@ class Controls(QWidget):
         across = row(
             *(self.k, self.components, self.variance),
             *(label("Vote"), self.vote, label("Preset"), self.preset, self.strip),
-            spacing=10,
+            spacing=8,
         )
-        across.insertSpacing(5, 8)
-        across.insertSpacing(3, 8)
-        across.insertSpacing(1, 12)
+        across.insertSpacing(5, 4)
+        across.insertSpacing(3, 4)
+        across.insertSpacing(1, 4)
         across.setStretchFactor(self.strip, 1)
-        across.setContentsMargins(18, 8, 16, 8)
+        across.setContentsMargins(16, 8, 12, 8)
         self.setLayout(across)
 
         self.k.changed.connect(lambda k: session.apply(replace(session.settings, k=k)))

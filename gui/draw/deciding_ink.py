@@ -36,11 +36,14 @@ class DecidingInk:
 
     @classmethod
     def of(cls, recognizer: Recognizer, mark: Mark, rival: int) -> DecidingInk:
+        from PIL import Image
+
         from model.glyphs import frame
 
         answer, box = winner_of(mark.verdict), QRectF(*mark.box)
-        rows, columns = mark.verdict.glyph.nonzero()
-        middle = QPointF(*((int(each.min() + each.max()) + 1) / 2 for each in (columns, rows)))
+        # A blank glyph has no ink to place, so any middle will do.
+        left, top, right, bottom = Image.fromarray(mark.verdict.glyph).getbbox() or (0, 0, 0, 0)
+        middle = QPointF(left + right, top + bottom) / 2
         pixel = max(box.width(), box.height(), 1) / (frame.BOX - frame.PEN)
         corner = box.center() - middle * pixel
         square = QRectF(corner.x(), corner.y(), frame.SIDE * pixel, frame.SIDE * pixel)
@@ -63,11 +66,7 @@ class DecidingInk:
     def paint_legend(self, painter: QPainter, look: Colours, room: QRectF) -> None:
         """Along the foot of the `room`."""
         painter.setFont(font(13))
-        entries = {
-            f"speaks for {LABELS[self.answer]}": look.accent,
-            f"for {self.rival}": look.warning,
-            "neither": look.faint,
-        }
+        entries = {f"speaks for {LABELS[self.answer]}": look.accent, f"for {self.rival}": look.warning}
         widths = [painter.fontMetrics().horizontalAdvance(text) + 34 for text in entries]
         left, top = room.center().x() - sum(widths) / 2 + 6, room.bottom() - LEGEND
         for (text, colour), width in zip(entries.items(), widths, strict=True):

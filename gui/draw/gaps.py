@@ -26,7 +26,7 @@ def sum_in_words(squares: ndarray, shown: int) -> list[str]:
     these, rest = int(squares[:shown].round().sum()), round(squares[shown:].sum())
     others = f" + {rest:,} more" * (len(squares) > shown)
     distance = distance_text(squares.sum() ** 0.5)
-    return [f"{these:,} here{others}", f"= {these + rest:,}, whose root is {distance}"]
+    return [f"{these:,} here{others}", f"= {these + rest:,}, root {distance}"]
 
 
 class GapChart(Painted):
@@ -66,7 +66,7 @@ def paint_gaps(painter: QPainter, look: Colours, area: QRectF, squares: ndarray)
     top, foot = (QRectF(area.left(), y, area.width(), line) for y in (area.top(), plot.bottom() + 1))
     painter.setFont(font(11))
     if squares[largest]:
-        share = f"PC {largest + 1} makes {squares[largest] / squares.sum():.0%} of the squared distance"
+        share = f"PC {largest + 1} is {squares[largest] / squares.sum():.0%} of the distance²"
         write(painter, top, share, look.text, LEFT)
     write(painter, foot, "PC 1", look.muted, LEFT)
     write(painter, foot, "gap²", look.muted)

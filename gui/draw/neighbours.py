@@ -46,7 +46,7 @@ class NeighbourList(Painted):
         """Without a verdict it shows k empty places, or the words `instead`."""
         self._verdict, self._instead = verdict, instead
         self._count = len(verdict.neighbours) if verdict else k
-        self.setMinimumHeight(0 if instead else self._rows * cell_size(SMALLEST, colours()).height())
+        self.setMinimumHeight(0 if instead else self.rows * cell_size(SMALLEST, colours()).height())
         self.setAccessibleDescription(
             " ".join(LABELS[each.label] for each in verdict.neighbours) if verdict else instead
         )
@@ -68,7 +68,7 @@ class NeighbourList(Painted):
 
     def cell(self, rank: int) -> QRectF:
         lowest, highest = (cell_size(side, colours()).height() for side in (SMALLEST, LARGEST))
-        width, height = self.width() // COLUMNS, min(max(self.height() // self._rows, lowest), highest)
+        width, height = self.width() // COLUMNS, min(max(self.height() // self.rows, lowest), highest)
         return QRectF(rank % COLUMNS * width, rank // COLUMNS * height, width, height)
 
     def paint(self, painter: QPainter, look: Colours, dirty: QRectF) -> None:
@@ -117,7 +117,7 @@ class NeighbourList(Painted):
             super().keyPressEvent(event)
 
     @property
-    def _rows(self) -> int:
+    def rows(self) -> int:
         return ceil(self._count / COLUMNS)
 
     def _rank_at(self, point: QPointF) -> int | None:
@@ -135,8 +135,14 @@ class NeighboursPanel(Card):
         self.column.addWidget(self._scroll, 1)
         self.column.addWidget(self.scale)
         self.column.addWidget(self.rival)
+        self.column.addStretch()
         self.list.chosen.connect(self._reveal)
         self.rival.clicked.connect(lambda: self.list.toggle(RIVAL))
+
+    def show_verdict(self, verdict: Verdict | None, k: int, instead: str) -> None:
+        self.list.show_verdict(verdict, k, instead)
+        # In a tall window too, the scale and the rival stay right under the neighbours.
+        self._scroll.setMaximumHeight(max(self.list.rows, 3) * cell_size(LARGEST, colours()).height())
 
     def minimumSizeHint(self) -> QSize:
         usual, margins = super().minimumSizeHint(), self.column.contentsMargins()

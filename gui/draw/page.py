@@ -59,6 +59,7 @@ class DrawPage(QWidget):
         self.canvas.lifted.connect(self.history.push)
         self.canvas.chosen.connect(self.reader.choose)
         self.files.opening_now.connect(self.finishing)
+        self.files.opened.connect(partial(self.explainer.ask_about, None))
         self.history.scene_changed.connect(self._show_content)
         self.history.steps_changed.connect(self._enable)
         self.keeper.restored.connect(lambda strokes: self.history.begin_with(strokes, self.canvas.pen_down))

@@ -100,7 +100,7 @@ class Panels(QObject):
         mark, verdict, recognizer = self._explainer.mark, self._explainer.verdict, self._explainer.recognizer
         self._summing &= verdict is not None
         instead = no_digit(mark.kind) if mark and not mark.voted else ""
-        self._neighbours.list.show_verdict(verdict, (recognizer or self._session.settings).k, instead)
+        self._neighbours.show_verdict(verdict, (recognizer or self._session.settings).k, instead)
         self._show_details()
 
     def _show_details(self) -> None:

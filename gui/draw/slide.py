@@ -95,4 +95,4 @@ def _scores(verdict: Verdict, other: Neighbour | None, whose: str, space: Space)
 
 def _sum(verdict: Verdict, other: Neighbour) -> str:
     squares = squared_gaps(verdict.scores, other.scores)
-    return f"The squared gaps add up: {' '.join(sum_in_words(squares, EIGENIMAGES))}, the distance."
+    return f"The squared gaps add up: {' '.join(sum_in_words(squares, EIGENIMAGES))}, which is the distance."

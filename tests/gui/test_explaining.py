@@ -76,6 +76,10 @@ def test_the_rival_has_no_vote_and_asking_about_a_digit_teaches_nothing(window, 
     press(window, Qt.Key.Key_Escape)
     assert row.rival.same_example(nearest)
     assert not len(taught.load().digits)
+    page.commands.ask[7].trigger()
+    page.commands.random.trigger()
+    settle(window)
+    assert page.explainer.asked is None
 
 
 def test_the_answer_does_not_wait_for_the_rival(page, answer, monkeypatch):

@@ -145,7 +145,7 @@ def test_the_draw_pages_figure_has_the_rival_the_ink_and_the_sum(window, tmp_pat
     entries(file_menu(window), "SVG")[0].trigger()
     settle(window)
     text = " ".join(" ".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext()).split())
-    distance = f"whose root is {window.draw.explainer.rival.distance:,.0f}"
+    distance = f"root {window.draw.explainer.rival.distance:,.0f}"
     assert all(words in text for words in ("Rival “7”", "orange for 7", "limit ", "gap² ", distance))
 
 
