@@ -110,7 +110,7 @@ def test_a_bad_file_is_named_and_the_drawing_stays(window, page, answer, tmp_pat
     assert name in window.notice.text.text()
 
 
-def test_a_random_test_digit_comes_with_its_true_label_and_drawing_replaces_it(
+def test_a_random_test_digit_comes_with_its_true_label_and_gives_way_to_clear(
     window, page, answer, mnist_test
 ):
     window.session.set_test_data(DataSet("one.csv", mnist_test[:1]))
