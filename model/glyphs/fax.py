@@ -16,6 +16,8 @@ FLAW = "the scan seems to be damaged in places"
 
 # A byte for each bit.
 _LINE_END = bytes(11) + b"\1"
+# Bits that may follow whole code: a part of its closing mark, or the line break that ends a PDF's stream.
+_TAIL = 32
 
 
 def share_lost(picture: Image.Image, code: bytes, bit_order: Literal["big", "little"] = "big") -> float:
@@ -24,12 +26,14 @@ def share_lost(picture: Image.Image, code: bytes, bit_order: Literal["big", "lit
     if bits.startswith(bytes(11)):
         # Group 3 starts each row with a line end, and damage wipes those out.
         return max(1 - bits.count(_LINE_END) / picture.height, 0)
-    stored, least = _ones(bits), 1.0
+    stored, least = _rows(bits), 1.0
     for coding, way in product(_PLAIN_CODINGS, (ImageChops.invert(picture), picture)):
-        again = _ones(_bits(_encoded(way, coding), "big"))
-        least = min(least, abs(again - stored) / max(again, stored))
-        if not least:
-            break
+        again = _rows(_bits(_encoded(way, coding), "big"))
+        # Encoders pad with zeros as they please, so only the ones count.
+        ones = stored.count(1), again.count(1)
+        least = min(least, 1 - min(ones) / max(ones))
+        if not least or (stored.startswith(again) and len(stored) - len(again) <= _TAIL):
+            return 0
     return least
 
 
@@ -37,9 +41,9 @@ def _bits(code: bytes, order: Literal["big", "little"]) -> bytes:
     return np.unpackbits(np.frombuffer(code, np.uint8), bitorder=order).tobytes()
 
 
-def _ones(bits: bytes) -> int:
-    """Up to the closing mark. Encoders pad with zeros as they please."""
-    return bits.partition(2 * _LINE_END)[0].count(1)
+def _rows(bits: bytes) -> bytes:
+    """Without the closing mark and the padding."""
+    return bits.partition(2 * _LINE_END)[0].rstrip(b"\0")
 
 
 def _encoded(picture: Image.Image, coding: str) -> bytes:

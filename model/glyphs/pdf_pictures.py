@@ -5,7 +5,7 @@ import zlib
 from math import hypot, prod
 
 import pypdfium2 as pdfium
-from PIL import Image
+from PIL import Image, ImageOps
 from pypdfium2 import raw
 
 from model.errors import InputError
@@ -70,7 +70,9 @@ def _share_lost(image: pdfium.PdfImage) -> float:
         case ["FlateDecode"]:
             return _share_not_unpacked(bytes(image.get_data()))
         case ["CCITTFaxDecode"]:
-            picture = image.get_bitmap().to_pil().convert("1", dither=Image.Dither.NONE)
+            # Its two colours may be any.
+            greys = ImageOps.autocontrast(image.get_bitmap().to_pil().convert("L"))
+            picture = greys.convert("1", dither=Image.Dither.NONE)
             return fax.share_lost(picture, bytes(image.get_data(decode_simple=True)))
     return 0
 

@@ -238,6 +238,29 @@ def test_a_fax_page_that_has_lost_a_stretch_is_refused_and_a_whole_one_is_not_do
         open_page(path, 1)
 
 
+def group_4(picture):
+    picture.save(file := io.BytesIO(), "TIFF", compression="group4")
+    with Image.open(file) as saved:
+        (start,), (size,) = (saved.tag_v2[tag] for tag in (273, 279))
+        return file.getvalue()[start : start + size]
+
+
+@pytest.mark.parametrize("kind", ["tinted", "no closing mark", "inline"])
+def test_a_whole_fax_in_a_pdf_is_not_doubted_however_it_is_stored(kind, pdf):
+    code = group_4(fax_page())
+    if kind == "no closing mark":
+        bits = np.trim_zeros(np.unpackbits(np.frombuffer(code, np.uint8)), "b")
+        code = np.packbits(bits[:-24]).tobytes() + b"\r\n"
+    colours = "[/Indexed/DeviceRGB 1<9090ffffffe0>]" if kind == "tinted" else "/DeviceGray"
+    entries = f"/Width 800/Height 400/BitsPerComponent 1/ColorSpace{colours}"
+    entries += "/Filter/CCITTFaxDecode/DecodeParms<</K -1/Columns 800/BlackIs1 true>>"
+    data = code.decode("latin-1")
+    page = (A4, f"595 0 0 842 0 0 cm BI{entries} ID {data}\nEI") if kind == "inline" else SCAN
+    scan = f"<</Subtype/Image{entries}/Length {len(data)}>>stream\n{data}\nendstream"
+    picture = open_page(pdf(page, objects=[scan]), 1)
+    assert not flaw_of(picture) and not picture.getcolors(1)
+
+
 def test_a_fax_page_that_has_lost_a_few_rows_is_read_and_doubted(tmp_path):
     fax_page().save(path := tmp_path / "a.tif", compression="group3")
     data = path.read_bytes()
