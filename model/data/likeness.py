@@ -44,7 +44,8 @@ WAYS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 
 _CAUSES = (
     "Their pixels may have been standardised one by one, or be in another order than row by row; "
-    "each digit may be a column, not a row; or they may be no digits. Give plain greys, a digit a row"
+    "each digit may be a column, not a row; they may have frames, glare or heavy noise; "
+    "or they may be no digits. Give plain greys, a digit a row"
 )
 # Where a sketch takes its greys, in radii of the ink from its centre of mass, and how much it blurs them.
 _GRID, _BLUR = np.linspace(-2, 2, 12, dtype=np.float32), 0.2

@@ -122,10 +122,8 @@ def _arrays_among(names: list[str], folder: Path, part: Part) -> list[Location]:
     idx = [name for name in names if re.search(f"({PART_NAMES[part]}).images.*ubyte", name, re.I)]
     idx = [name for name in idx if not (name.endswith(".gz") and name[:-3] in idx)]
     tables = _for_part([name for name in names if _TABLE.search(name) or _NPZ.search(name)], part)
-    forms = dict.fromkeys(idx, Form.IDX) | {
-        name: Form.NPZ if _NPZ.search(name) else Form.CSV for name in tables
-    }
-    return [Location(form, folder / name, [folder / name]) for name, form in forms.items()]
+    forms = {name: Form.NPZ if _NPZ.search(name) else Form.CSV for name in tables}
+    return [Location(forms.get(name, Form.IDX), folder / name, [folder / name]) for name in idx + tables]
 
 
 def _holds_digits(source: Location, labelled: bool) -> bool:

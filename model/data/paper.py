@@ -14,6 +14,8 @@ FAINT = 200
 DIP = 0.1
 # At least this share of any picture is its ground.
 GROUND_SHARE = 1 / 3
+# With over this share of black, a picture has no grey ground. Less may be glare, or the paper's margin.
+BLACK_SHARE = 0.15
 # This share of a picture may be specks that are darker than its ground's grain.
 DARKEST_SHARE = 0.05
 
@@ -32,10 +34,9 @@ def remove_paper(pictures: np.ndarray) -> None:
         return
     on_paper = bool(usual > PLAIN)
 
-    # Heavy ink may cover a rim, so a digit goes against its file only if most of its middle agrees.
     others = np.flatnonzero(inked & (np.abs(rims - on_paper) > 1 - PLAIN))
-    middles = (_middle_greys(pictures[others]) - low[others]) / contrast[others]
-    others = others[np.abs(middles - on_paper) > 1 - PLAIN]
+    greys = (pictures[others] - low[others, None, None]) / contrast[others, None, None]
+    others = others[_are_negatives(np.abs(greys - on_paper))]
     if len(others) > MIXED * len(pictures):
         cause = f"this digit is {_WAYS[not on_paper]}, but others are {_WAYS[on_paper]}: make them all alike"
         raise RowError(others[0], cause)
@@ -44,8 +45,10 @@ def remove_paper(pictures: np.ndarray) -> None:
         np.subtract(255, pictures, out=pictures)
     elif np.median((edges.min(1) - low) / contrast) > DIP:
         return
+    # On a ground that is truly black, a digit that shows little of it is merely bold.
+    on_black = not on_paper and np.mean(edges == 0) > BLACK_SHARE
     for rows in batches_of(pictures):
-        _level(pictures[rows])
+        _level(pictures[rows], 0 if on_black else BLACK_SHARE)
 
 
 def ground_of(pictures: np.ndarray) -> np.ndarray:
@@ -53,21 +56,21 @@ def ground_of(pictures: np.ndarray) -> np.ndarray:
     return _quantile(pictures, GROUND_SHARE)
 
 
-def _middle_greys(pictures: np.ndarray) -> np.ndarray:
-    """(n,) medians."""
-    _, side, _ = pictures.shape
+def _are_negatives(ink: np.ndarray) -> np.ndarray:
+    """Of (n, side, side) from 0 to 1 with inked rims. A bold digit that fills its frame has one too."""
+    _, side, _ = ink.shape
     middle = slice(side // 4, side - side // 4)
-    return np.median(pictures[:, middle, middle], (1, 2)) if len(pictures) else np.empty(0)
+    whole = ink.mean((1, 2))
+    return (whole > 1 - PLAIN) & (ink[:, middle, middle].mean((1, 2)) < whole)
 
 
-def _level(pictures: np.ndarray) -> None:
+def _level(pictures: np.ndarray, black_share: float) -> None:
     """Give a black ground and full ink to those that lack either, in place."""
-    faint = pictures.max((1, 2)) < FAINT
-    # Sorting every picture would slow the files that need nothing.
-    rows = np.flatnonzero(faint | pictures[:, [0, -1]].any((1, 2)))
-    rows = rows[faint[rows] | ground_of(pictures[rows]).any((1, 2))]
+    lacks_black = (pictures == 0).mean((1, 2)) <= black_share
+    rows = np.flatnonzero(lacks_black | (pictures.max((1, 2)) < FAINT))
     greys = pictures[rows]
     ground, peak = ground_of(greys).astype(np.float32), greys.max((1, 2), keepdims=True)
+    ground[~lacks_black[rows]] = 0
     # Grain and shadow reach about twice as far above this ground as below it.
     grain = 2 * (ground - _quantile(greys, DARKEST_SHARE))
     black = np.minimum(ground + grain, (ground + peak) / 2)

@@ -43,10 +43,6 @@ def load_questions(spec: str, progress: Progress = silent) -> DataSet:
     return _load(spec, "test", False, progress)
 
 
-def load_glyphs(spec: str, progress: Progress = silent) -> np.ndarray:
-    return load_questions(spec, progress).digits.glyphs
-
-
 def load_with_test(spec: str, progress: Progress = silent) -> DataSet:
     """Training digits with their own test set, if they have one."""
     place = own_test_set(spec)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
-from model.data.source import load_glyphs
+from model.data.source import load_questions
 from model.errors import InputError
 
 
@@ -12,7 +12,7 @@ from model.errors import InputError
 def loaded(tmp_path):
     def loaded(glyphs):
         np.savez(tmp_path / "a.npz", x_test=glyphs)
-        return load_glyphs(str(tmp_path / "a.npz"))
+        return load_questions(str(tmp_path / "a.npz")).digits.glyphs
 
     return loaded
 
@@ -106,3 +106,29 @@ def test_a_file_that_is_half_negatives_on_grey_paper_is_refused(mnist_test, load
     glyphs = mnist_test.glyphs[:20]
     with pytest.raises(InputError, match="make them all alike"):
         loaded(np.concatenate([glyphs, written_on(150, 20, glyphs)]))
+
+
+@pytest.mark.parametrize("dark_on_light", [False, True])
+def test_the_boldest_negatives_are_turned_over_too(dark_on_light, mnist_test, loaded):
+    upright = mnist_test.glyphs[np.argsort(mnist_test.glyphs[:300].sum((1, 2)))]
+    glyphs = np.concatenate([upright[:-20], 255 - upright[-20:]])
+    assert np.array_equal(loaded(255 - glyphs if dark_on_light else glyphs), upright)
+
+
+def stretched_to_the_frame(glyphs):
+    pictures = map(Image.fromarray, glyphs)
+    return np.array([picture.crop(picture.getbbox()).resize((28, 28)) for picture in pictures])
+
+
+@pytest.mark.parametrize("two_greys", [False, True])
+def test_bold_digits_that_fill_their_frame_keep_all_their_ink(two_greys, mnist_test, loaded):
+    glyphs = stretched_to_the_frame(mnist_test.glyphs[:200])
+    glyphs = np.uint8(255) * (glyphs > 20) if two_greys else glyphs
+    assert np.array_equal(loaded(glyphs), glyphs)
+
+
+def test_grey_paper_inside_a_white_margin_is_removed(mnist_test, loaded):
+    glyphs = mnist_test.glyphs[:40, 1:-1, 1:-1]
+    margin = (0, 0), (1, 1), (1, 1)
+    found = loaded(np.pad(written_on(140, 20, glyphs), margin, constant_values=255))[:, 1:-1, 1:-1]
+    assert not found[glyphs == 0].any() and found[glyphs > 200].min() > 100

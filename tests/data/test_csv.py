@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from model.data.source import load_digits, load_glyphs
+from model.data.source import load_digits, load_questions
 from model.errors import InputError
 
 PIXELS = [f"pixel{number}" for number in range(784)]
@@ -108,7 +108,7 @@ def test_a_file_as_people_save_it_gives_the_same_digits(form, digits, write):
 @pytest.mark.parametrize("index", [True, False])
 def test_a_file_without_labels_can_be_predicted_but_not_trained_on(header, index, digits, write):
     path = write(text(frame_of(digits)[PIXELS], header=header, index=index))
-    assert np.array_equal(load_glyphs(path), digits.glyphs)
+    assert np.array_equal(load_questions(path).digits.glyphs, digits.glyphs)
     with pytest.raises(InputError, match=r"digits\.csv, line 1: there is no label column"):
         load_digits(path, "train")
 
@@ -118,7 +118,7 @@ def test_a_file_without_labels_can_be_predicted_but_not_trained_on(header, index
 def test_row_numbers_are_not_taken_for_labels(header, first, count, digits, write):
     frame = frame_of(digits[:count])[PIXELS].set_axis(range(first, first + count))
     path = write(text(frame, header=header, index=True, index_label="row"))
-    assert np.array_equal(load_glyphs(path), digits.glyphs[:count])
+    assert np.array_equal(load_questions(path).digits.glyphs, digits.glyphs[:count])
     with pytest.raises(InputError, match="no label column"):
         load_digits(path, "train")
 
@@ -131,7 +131,9 @@ def test_labels_that_count_up_are_kept_if_the_digits_or_the_header_bear_them_out
 
 def test_every_pixel_value_is_read_in_every_place(write):
     pixels = np.random.default_rng(0).integers(0, 256, (1500, 784))
-    assert np.array_equal(load_glyphs(write(text(pd.DataFrame(pixels)))).reshape(-1, 784), pixels)
+    assert np.array_equal(
+        load_questions(write(text(pd.DataFrame(pixels)))).digits.glyphs.reshape(-1, 784), pixels
+    )
 
 
 FAULTS = {

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
-from model.data.source import load_glyphs
+from model.data.source import load_questions
 from model.errors import InputError
 from model.glyphs import pictures
 from model.glyphs.pictures import opaque, open_picture
@@ -129,4 +129,4 @@ def test_the_picture_in_a_folder_of_digits_that_memory_is_too_small_for_is_named
     monkeypatch.setattr(pictured, "glyph_of", run_out)
     PICTURE.save(tmp_path / "a.png")
     with pytest.raises(InputError, match=r"a\.png: there is not enough memory"):
-        load_glyphs(str(tmp_path))
+        load_questions(str(tmp_path))

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from model.data.source import load_digits, load_glyphs
+from model.data.source import load_digits, load_questions
 from model.errors import InputError
 from model.glyphs import stroke_file
 from model.glyphs.strokes import rasterise
@@ -67,7 +67,7 @@ def test_each_part_of_an_npz_file_comes_from_its_own_arrays(digits, write):
     x, y = digits.glyphs, digits.labels
     path = write("a.npz", npz(x_train=x[:5], y_train=y[:5], x_test=x[5:]))
     assert same(load_digits(path, "train"), digits[:5])
-    assert np.array_equal(load_glyphs(path), x[5:])
+    assert np.array_equal(load_questions(path).digits.glyphs, x[5:])
     with pytest.raises(InputError, match="no y_test"):
         load_digits(path, "test")
 
@@ -97,7 +97,7 @@ def test_a_huge_array_is_refused_from_its_header(shape, tmp_path):
     with zipfile.ZipFile(tmp_path / "a.npz", "w") as archive, archive.open("x_test.npy", "w") as member:
         np.lib.format.write_array_header_1_0(member, {"descr": "<f8", "fortran_order": False, "shape": shape})
     with pytest.raises(InputError, match="limit"):
-        load_glyphs(str(tmp_path / "a.npz"))
+        load_questions(str(tmp_path / "a.npz"))
 
 
 @pytest.mark.parametrize(
@@ -123,16 +123,16 @@ def test_a_transposed_idx_pair_is_read_upright_whatever_its_name(mnist_test, wri
     write("my-labels", idx(digits.labels))
     path = write("my-images", idx(digits.glyphs.swapaxes(1, 2)))
     assert same(load_digits(path, "test"), digits)
-    assert np.array_equal(load_glyphs(path), digits.glyphs)
+    assert np.array_equal(load_questions(path).digits.glyphs, digits.glyphs)
 
 
 def test_idx_images_alone_can_be_predicted_but_not_scored(digits, write):
     path = write("my-images.idx", idx(digits.glyphs))
-    assert np.array_equal(load_glyphs(path), digits.glyphs)
+    assert np.array_equal(load_questions(path).digits.glyphs, digits.glyphs)
     with pytest.raises(InputError, match="no labels file"):
         load_digits(path, "test")
     with pytest.raises(InputError, match="cut off"):
-        load_glyphs(write("my-images.idx", idx(digits.glyphs)[:-1]))
+        load_questions(write("my-images.idx", idx(digits.glyphs)[:-1]))
 
 
 def test_a_folder_of_mnist_pictures_gives_them_back_unchanged(digits, tmp_path):
@@ -179,7 +179,7 @@ def test_indented_drawings_are_read_and_named_by_their_first_line(indent, name, 
     text = json.dumps({"note": '}]" \\', "label": 7, "strokes": SEVEN, "pen": {}}, indent=indent) + "\n"
     path = write(name, "\ufeff\n" + text * 2)
     assert [line.number for line in stroke_file.read_lines(Path(path))] == [2, 2 + text.count("\n")]
-    assert np.array_equal(load_glyphs(path), rasterise([np.array(SEVEN, float)] * 2))
+    assert np.array_equal(load_questions(path).digits.glyphs, rasterise([np.array(SEVEN, float)] * 2))
 
 
 @pytest.mark.parametrize(
