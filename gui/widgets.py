@@ -138,8 +138,10 @@ class Card(QFrame):
         self.subtitle = label(subtitle, "muted", wrap=True)
         if title:
             self.column.addWidget(label(title, "title"))
-        if subtitle:
-            self.column.addWidget(self.subtitle)
+        # Even if empty: left without a parent, it could be collected while Qt lists its widgets, and crash.
+        self.column.addWidget(self.subtitle)
+        if not subtitle:
+            self.subtitle.hide()
 
 
 class WrappedLabel(QLabel):

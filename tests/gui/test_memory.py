@@ -6,7 +6,7 @@ import weakref
 import pytest
 import shiboken6
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QGraphicsItem, QWidget
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
 
 from model.presets import CLASSIC, DEFAULT
 from scripts.hand import settle, write
@@ -65,3 +65,16 @@ def test_no_qt_object_is_left_for_a_collection_on_a_workers_thread(
         if isinstance(each, QObject | QGraphicsItem) and not isinstance(each, QWidget)
     ]
     assert [each for each in at_risk if shiboken6.isValid(each) and shiboken6.ownedByPython(each)] == []
+
+
+def test_every_widget_goes_with_its_window(no_collection, launch, mnist_train):
+    """A change of theme lists all widgets, and crashes if one of them is collected meanwhile."""
+    before = set(QApplication.topLevelWidgets())
+    window = launch(mnist_train[:300])
+    for tab in range(window.tabs.count()):
+        window.tabs.setCurrentIndex(tab)
+        settle(window)
+    window.show_gallery()
+    settle(window)
+    new = set(QApplication.topLevelWidgets()) - before
+    assert [each for each in new if shiboken6.ownedByPython(each)] == [window]
