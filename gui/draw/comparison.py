@@ -51,7 +51,7 @@ class Comparison(QWidget):
         column.addWidget(self.gaps, 2)
         column.addLayout(row(label("Walk there"), self.walk, button("Close", close)))
 
-    def compare(self, example: Neighbour | None, name: str) -> None:
+    def compare(self, example: Neighbour | None) -> None:
         explainer, self._example = self._explainer, example
         if example is None:
             return
@@ -60,7 +60,6 @@ class Comparison(QWidget):
         self.yours.show_pixels(verdict.glyph)
         self.yours.set_caption("Rebuilt" if explainer.moved else "Yours")
         self.theirs.show_pixels(example.glyph)
-        self.theirs.set_caption(name)
         # Other features don't compare ink with ink, so that picture would suggest a step that isn't taken.
         self.difference.setVisible(recognizer.space.preset.features is FeatureKind.PIXELS)
         self.difference.show_pixels(verdict.glyph.astype(float) - example.glyph)

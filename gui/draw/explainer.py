@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -23,7 +24,11 @@ REACH = 4
 
 
 class Explainer(QObject):
-    """Read the attributes freely, and change them through the methods."""
+    """Read the attributes freely, and change them through the methods.
+
+    During a drag, work that has begun is finished and shown before the latest is taken up. If each move
+    cancelled it, nothing would be shown until the hand rests.
+    """
 
     verdict_changed = Signal()
     rival_changed = Signal()
@@ -81,8 +86,12 @@ class Explainer(QObject):
             self.move_to(scores)
 
     def move_to(self, scores: ndarray) -> None:
+        if self.own is None or (scores == self.own.scores).all():
+            self.move_back()
+            return
         self._moved_to = scores
-        self._start()
+        if not self.task.running:
+            self._start()
 
     def move_back(self) -> None:
         self._moved_to, self.verdict = None, self.own
@@ -105,28 +114,40 @@ class Explainer(QObject):
                 (verdict,) = recognizer.explain_scores(scores[None], recognizer.space.rebuild(scores)[None])
             return verdict, recognizer.rival(verdict, _rival_digit(verdict, asked))
 
-        self.weighing.cancel()
-        self.task.start(work, lambda found: self._found(*found))
+        self.task.start(work, lambda found: self._found(scores, *found))
 
-    def _found(self, verdict: Verdict, rival: Neighbour | None) -> None:
+    def _found(self, scores: ndarray | None, verdict: Verdict, rival: Neighbour | None) -> None:
         before, self.verdict, self.rival = self.verdict, verdict, rival
         (self.rival_changed if verdict is before else self.verdict_changed).emit()
         self._weigh_ink()
+        if scores is not self._moved_to:
+            self._start()
 
     def _weigh_ink(self) -> None:
         recognizer, mark, rival = self.recognizer, self.mark, self.rival
-        self.weighing.cancel()
+        self._show_ink(self.ink)
         # Moved scores belong to no ink.
-        if self._wants_ink and recognizer and mark and rival and not self.moved:
-            self.weighing.start(
-                lambda progress: DecidingInk.of(recognizer, mark, rival.label), self._show_ink
-            )
-        elif self.ink:
+        if not (self._wants_ink and recognizer and mark and rival) or self.moved:
+            self.weighing.cancel()
             self._show_ink(None)
+        elif not self.weighing.running:
+            self.weighing.start(
+                lambda progress: DecidingInk.of(recognizer, mark, rival.label), partial(self._weighed, rival)
+            )
+
+    def _weighed(self, rival: Neighbour, ink: DecidingInk) -> None:
+        self._show_ink(ink)
+        if rival is not self.rival:
+            self._weigh_ink()
 
     def _show_ink(self, ink: DecidingInk | None) -> None:
-        self.ink = ink
-        self.ink_changed.emit()
+        """That of a moment ago may stand in, as long as it parts the same two labels."""
+        labels = (winner_of(self.own), self.rival.label) if self.own and self.rival else None
+        if ink and (ink.answer, ink.rival) != labels:
+            ink = None
+        if ink is not self.ink:
+            self.ink = ink
+            self.ink_changed.emit()
 
 
 def _rival_digit(verdict: Verdict, asked: int | None) -> int | None:

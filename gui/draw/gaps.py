@@ -48,7 +48,7 @@ class GapChart(Painted):
             return ""
         component = min(int(point.x() / self.width() * len(self.squares)), len(self.squares) - 1)
         return (
-            f"The two scores on component {component + 1} are {self.squares[component] ** 0.5:,.0f} apart, "
+            f"The two scores on component {component + 1} are {self.squares[component] ** 0.5:,.1f} apart, "
             f"which adds {self.squares[component]:,.0f} to the squared distance."
         )
 

@@ -141,6 +141,7 @@ class NeighboursPanel(Card):
 
     def show_verdict(self, verdict: Verdict | None, k: int, instead: str) -> None:
         self.list.show_verdict(verdict, k, instead)
+        self.rival.question.setVisible(verdict is not None)
         # In a tall window too, the scale and the rival stay right under the neighbours.
         self._scroll.setMaximumHeight(max(self.list.rows, 3) * cell_size(LARGEST, colours()).height())
 

@@ -22,6 +22,7 @@ from gui.draw.neighbours import NeighboursPanel
 from gui.draw.panels import Panels
 from gui.draw.reader import Reader
 from gui.draw.toolbar import Toolbar
+from gui.labels import winner_of
 from gui.session import Session
 from gui.teach.teacher import Teacher
 from gui.widgets import Card, on_trigger
@@ -254,8 +255,9 @@ class DrawPage(QWidget):
         self.result.glyph.colour_by(ink.weights if ink else None)
 
     def _ask_about(self, digit: int) -> None:
-        if (verdict := self.explainer.verdict) and verdict.text == str(digit):
-            self._session.tell(f"{digit} is the answer. Ask about another digit.")
+        if (verdict := self.explainer.verdict) and winner_of(verdict) == digit:
+            fate = "is the answer" if verdict.accepted else "wins the vote, but lies past the limit"
+            self._session.tell(f"{digit} {fate}. Ask about another digit.")
         elif (recognizer := self.explainer.recognizer) and digit not in recognizer.space.digits.labels:
             self._session.tell(f"The training data has no {digit}.")
         else:

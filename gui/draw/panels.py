@@ -37,7 +37,6 @@ class Panels(QObject):
         self._neighbours, self._eigenimages = neighbours, eigenimages
         self.example: Neighbour | None = None
         """The one that is compared with the drawing."""
-        self._name = ""
         self._summing = False
         self.comparison, self.sum = Comparison(explainer, self.close), SumView(explainer, self.close)
         self.aside = QWidget()
@@ -111,7 +110,6 @@ class Panels(QObject):
             self.example = None
         elif self.example is None or not explainer.moved:
             self.example = rival if rank == RIVAL else verdict.neighbours[rank]
-            self._name = "Rival" if rank == RIVAL else f"Neighbour {rank + 1}"
         example = self.example
         self._neighbours.list.highlight(example)
         self._neighbours.scale.show_distances(verdict, rival)
@@ -119,7 +117,7 @@ class Panels(QObject):
         self._eigenimages.grid.show_scores(
             explainer.recognizer, verdict.scores if verdict else None, example.scores if example else None
         )
-        self.comparison.compare(example, self._name)
+        self.comparison.compare(example)
         if self._summing:
             self.sum.show_sum()
         self._eigenimages.grid.highlight(self.sum.component if self._summing else None)

@@ -1,6 +1,5 @@
 """The Draw page's explanation as a figure: the digit, its neighbours and rival, and what parts them."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QImage
@@ -34,33 +33,31 @@ def explanation(explainer: Explainer, compared: Neighbour | None, model: str) ->
         def weighed() -> QImage:
             return glyph_image(verdict.glyph, recognizer.deciding_ink(verdict, winner, rival.label))
 
-        own.append(_ink(weighed, winner, rival.label))
+        legend = [f"Blue speaks for {LABELS[winner]},", f"orange for {rival.label}"]
+        own.append(Sheet([Tile(weighed, legend)], "Deciding ink"))
     scale = Recording(partial(paint_scale, verdict=verdict, rival=rival))
+    too_far = not (verdict.accepted or verdict.outvoted)
     sentences = [
         "Its scores were moved from those of the drawing." * explainer.moved,
         "Under each neighbour are its label, its share of the vote and its distance; a dashed one is against "
         "the winner. On the scale, the dots are the neighbours and the ring is the rival.",
-        "Even the nearest is too far away for a digit." * (not verdict.accepted and not verdict.outvoted),
+        "Even the nearest is too far away for a digit." * too_far,
         "In an eigen-image, orange adds ink and blue takes it away.",
         recognizer.space.preset.words.eigenimages,
         _sum(verdict, other) if other else "",
         model,
     ]
     return Chart(
-        f"Why this reads as “{verdict.text}”" + (f", and not {rival.label}" if rival else ""),
+        f"Why this reads as “{verdict.text}”" + (f", and not {rival.label}" if rival and not too_far else ""),
         [
             Column(own, [1] * len(own)),
             Column([_neighbours(verdict, rival), scale], (6, 1)),
-            _scores(verdict, other, "the rival’s" if other is rival else "a neighbour’s", recognizer.space),
+            _scores(verdict, other, rival, recognizer.space),
         ],
         " ".join(filter(None, sentences)),
         (4, 8, 7),
         width=960,
     )
-
-
-def _ink(image: Callable[[], QImage], answer: int, rival: int) -> Sheet:
-    return Sheet([Tile(image, [f"Blue speaks for {LABELS[answer]},", f"orange for {rival}"])], "Deciding ink")
 
 
 def _neighbours(verdict: Verdict, rival: Neighbour | None) -> Sheet:
@@ -76,11 +73,11 @@ def _neighbours(verdict: Verdict, rival: Neighbour | None) -> Sheet:
     heading = f"Its {k} nearest" if k <= NEIGHBOURS else f"{NEIGHBOURS} of its {k} nearest"
     if rival is None:
         return Sheet(tiles, heading)
-    vote = ", with no vote" * (not rival.share)
+    vote = " (it has no vote)" * (not rival.share)
     return Sheet([*tiles, tile(rival, f"Rival “{rival.label}”")], f"{heading}, and the rival{vote}")
 
 
-def _scores(verdict: Verdict, other: Neighbour | None, whose: str, space: Space) -> Panel:
+def _scores(verdict: Verdict, other: Neighbour | None, rival: Neighbour | None, space: Space) -> Panel:
     yours = verdict.scores[:EIGENIMAGES].tolist()
     lines = [[f"PC {number}: {score_text(score)}"] for number, score in enumerate(yours, 1)]
     tiles = [Tile(signed_image(image), own) for image, own in zip(space.eigenimages, lines, strict=False)]
@@ -90,7 +87,8 @@ def _scores(verdict: Verdict, other: Neighbour | None, whose: str, space: Space)
     for own, theirs, square in zip(lines, other.scores.tolist(), squares.tolist(), strict=False):
         own += f"theirs {score_text(theirs)}", f"gap² {square:,.0f}"
     gaps = Recording(partial(paint_gaps, squares=squares))
-    return Column([Sheet(tiles, f"Its first scores, and {whose}"), gaps], (7, 2))
+    heading = "Its first scores, and " + ("the rival’s" if other.same_example(rival) else "another example’s")
+    return Column([Sheet(tiles, heading), gaps], (7, 2))
 
 
 def _sum(verdict: Verdict, other: Neighbour) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from gui.draw.content import Sample
 from gui.draw.gaps import sum_in_words
 from gui.draw.neighbours import RIVAL
 from gui.draw.sample import square_for
@@ -193,10 +194,93 @@ def test_a_four_is_walked_into_a_nine_and_back_with_one_key(window, page, answer
         answers.append(answer())
     assert (answers[0], answers[-1], neighbours_of(page)[0]) == ("4", "9", "9")
     assert page.neighbours.rival.rival.label != 9
+    assert page.panels.comparison.theirs.caption != "Rival"
     press(window, Qt.Key.Key_9)
     assert not len(taught.load().digits)
     press(window, Qt.Key.Key_Escape)
     assert (answer(), neighbours_of(page)[0], walk.value()) == ("4", "4", 0)
+
+
+def hold(monkeypatch, method):
+    """Each call of the recognizer's method sets the event, and then waits for a turn."""
+    begun, turns, real = threading.Event(), threading.Semaphore(0), getattr(Recognizer, method)
+
+    def held(*arguments):
+        begun.set()
+        assert turns.acquire(timeout=60)
+        return real(*arguments)
+
+    monkeypatch.setattr(Recognizer, method, held)
+    return begun, turns
+
+
+def test_the_panels_follow_a_drag_that_is_faster_than_the_search(window, page, answer, monkeypatch):
+    write(page.canvas, "4")
+    answer()
+    grid, (begun, turns) = page.eigenimages.grid, hold(monkeypatch, "rival")
+    grid.dragged.emit(0, 10)
+    wait_until(begun.is_set)
+    grid.dragged.emit(0, 20)
+    turns.release()
+    wait_until(lambda: grid.scores[0] == 10)
+    turns.release()
+    answer()
+    assert grid.scores[0] == 20
+
+
+def test_the_colours_follow_a_moving_pen_and_name_no_old_answer(
+    window, page, answer, monkeypatch, mnist_test
+):
+    def show(number):
+        page.history.push(Sample(glyph := mnist_test.glyphs[number], None, retouched=True))
+        wait_until(
+            lambda: np.array_equal(page.result.glyph.pixels, glyph) and not page.explainer.task.running
+        )
+
+    seven, another_seven, one = 0, 17, 2
+    window.session.set_preset(CLASSIC)
+    page.commands.ask[0].trigger()
+    show(seven)
+    assert answer() == "7"
+    explainer, (begun, turns) = page.explainer, hold(monkeypatch, "deciding_ink")
+    page.commands.why.trigger()
+    wait_until(begun.is_set)
+    show(another_seven)
+    turns.release()
+    wait_until(lambda: explainer.ink)
+    assert (explainer.ink.answer, explainer.ink.rival) == (7, 0)
+    show(one)
+    assert explainer.ink is None
+    turns.release(2)
+    answer()
+    assert (explainer.ink.answer, explainer.ink.rival) == (1, 0)
+
+
+def test_the_start_of_a_walk_is_the_drawing_itself(page, answer):
+    write(page.canvas, "4")
+    answer()
+    page.neighbours.list.choose(RIVAL)
+    for steps, moved in (20, True), (0, False):
+        page.panels.comparison.walk.setValue(steps)
+        answer()
+        assert (page.explainer.moved, page.result.keys[0].isEnabled()) == (moved, not moved)
+
+
+def test_an_empty_canvas_offers_no_question(page, answer):
+    question = page.neighbours.rival.question
+    assert not question.isVisible()
+    write(page.canvas, "4")
+    answer()
+    assert question.isVisible()
+
+
+def test_a_mark_past_the_limit_is_not_said_to_have_beaten_the_rival(window, page, answer):
+    window.session.set_preset(CLASSIC)
+    page.history.push(Sample(np.full((28, 28), 255, np.uint8), None))
+    assert answer() == "?"
+    assert page.panels.charts()[0].title == "Why this reads as “?”"
+    page.commands.ask[window.session.verdict.label].trigger()
+    assert "past the limit" in window.notice.text.text()
 
 
 def test_a_test_digit_can_be_erased_and_drawn_on_and_undone(window, page, answer, mnist_test):
