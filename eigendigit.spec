@@ -26,7 +26,7 @@ OUR_MODULES = [
 # Keras would more than double the size, and t-SNE adds 98 MB of compiled code.
 # The rest are optional imports of our libraries, which we never reach.
 LEFT_OUT = [
-    *("keras", "jax", "jaxlib", "onnx", "openTSNE", "scipy"),
+    *("keras", "jax", "jaxlib", "onnx", "openTSNE"),
     *("h5py", "matplotlib", "pandas", "sklearn", "rich", "pygments", "hypothesis", "pytest", "mypy"),
     *("setuptools", "tkinter", "readline", "curses", "ssl", "pyqtgraph.opengl", "PIL.ImageTk"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),

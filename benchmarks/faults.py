@@ -9,9 +9,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.handwriting import HELD_OUT, samples
 from benchmarks.table import print_table
+from model.document.reading import Reading
 from model.glyphs.strokes import Drawing
 from model.reading.read import read_drawing, read_picture
-from model.reading.reading import Reading
 from model.recognizer import Recognizer
 from scripts.shapes import SHAPES
 
@@ -189,6 +189,57 @@ def beside_print(
     return case
 
 
+def half(stacked: bool) -> Callable[[Writer, str], Case]:
+    def case(write: Writer, n: str) -> Case:
+        strokes = write(n[:2])
+        x = span(strokes)[1] + 25
+        if stacked:
+            parts = [*write("1", x=x + 22, y=-22, size=0.55), np.array([[x, 48], [x + 66, 46]])]
+            parts += write("2", x=x + 14, y=62, size=0.55)
+        else:
+            parts = [*write("1", x=x, y=-10, size=0.55), np.array([[x + 82, -14], [x + 14, 116]])]
+            parts += write("2", x=x + 62, y=58, size=0.55)
+        return inked([*strokes, *parts]), n[:2] + "½"
+
+    return case
+
+
+def close_ones(write: Writer, n: str) -> Case:
+    bars = [np.array([[x, 0], [x - 2, 100]]) for x in (0, 22)]
+    return inked([*bars, *write(n[0], x=44)]), "11" + n[0]
+
+
+def raised_point(write: Writer, n: str) -> Case:
+    strokes, point = write(text := f"{n[0]}.{n[1:3]}"), len(write(n[0]))
+    strokes[point] = strokes[point] - (0, 48)
+    return inked(strokes), text
+
+
+def date_on_dots(write: Writer, n: str) -> Case:
+    """With slashes that are as upright as a 1."""
+    slash = [np.array([[24, -30], [0, 134]])]
+    strokes = Writer({**write.digits, "/": slash})(text := f"2{n[0]}/0{int(n[1]) or 1}/2{n[2]}")
+    line = [np.array([[x, 108]]) for x in np.arange(-90, span(strokes)[1] + 90, 22)]
+    return painted((line, (90, 90, 90), 6), (strokes, INK, 6)), text
+
+
+def ticked(write: Writer, n: str) -> Case:
+    strokes = write(n[:2])
+    return painted((strokes, INK, 6), (write("✓", x=span(strokes)[1] + 25), (200, 30, 30), 6)), n[:2]
+
+
+def comb_with_fillers(write: Writer, n: str) -> Case:
+    walls = [np.array([[x, -30], [x, 130]]) for x in range(0, 521, 130)]
+    walls += [np.array([[0, y], [520, y]]) for y in (-30, 130)]
+    strokes = [stroke for box, each in enumerate("XX" + n[:2]) for stroke in write(each, x=130 * box + 30)]
+    return painted((walls, (120, 120, 120), 3), (strokes, INK, 6)), n[:2]
+
+
+def column_sum(write: Writer, n: str) -> Case:
+    upper = [*write(n[:2], x=85), *write("+" + n[2:4], y=150)]
+    return [*ruled(upper, 285), *write(n[4:7], y=320)], f"{n[:2]}\n+{n[2:4]}\n{n[4:7]}"
+
+
 def plain(
     form: str, medium: Callable[[Drawing], Image.Image | Drawing] = inked, gap: float = 22
 ) -> Callable[[Writer, str], Case]:
@@ -261,6 +312,18 @@ KINDS: dict[str, Callable[[Writer, str], Case]] = {
     "dollars, drawn": plain("$##", list),
     "euros and pounds": plain("€## £##"),
     "percent": plain("##.#% #.#%"),
+    "leading point": plain(".##"),
+    "raised point": raised_point,
+    "date on dots": date_on_dots,
+    "half, slanted": half(stacked=False),
+    "half, stacked": half(stacked=True),
+    "close 1s": close_ones,
+    "ticked": ticked,
+    "comb with fillers": comb_with_fillers,
+    "plus or minus": plain("##±#"),
+    "less and more": plain("<## >##"),
+    "ratio, drawn": plain("#:#", list, gap=45),
+    "column sum, drawn": column_sum,
 }
 
 

@@ -10,7 +10,7 @@ from unicodedata import normalize
 import numpy as np
 from PIL import Image, ImageDraw
 
-from benchmarks import faults, sudoku
+from benchmarks import faults, paper, sudoku
 from benchmarks.handwriting import (
     ALL,
     FOLDER,
@@ -27,11 +27,11 @@ from benchmarks.handwriting import (
 from benchmarks.pages import PAPERS, photograph
 from benchmarks.processes import CHECKOUT, PEERS, in_turns, stopwatch, timed
 from benchmarks.table import print_table
+from model.document.reading import Reading
 from model.glyphs.pictures import open_picture
 from model.glyphs.strokes import Drawing
 from model.presets import DEFAULT, Settings
 from model.reading.read import read_drawings, read_picture
-from model.reading.reading import Reading
 from model.recognizer import Recognizer
 from model.training import train
 
@@ -54,8 +54,8 @@ def sets(scratch: Path) -> Iterator[tuple[str, dict[Path, str], str, dict[str, s
         yield name, {file: file.parent.name for file in sorted((FOLDER / name).glob("*/*"))}, LINE, HALVES
     yield "photos", labelled("photos"), PAGE, {"all": ALL}
     digits, texts = samples("pendigits", HELD_OUT), {}
-    for seed, paper in enumerate(np.repeat(PAPERS, PAGES), 1000):
-        page, texts[scratch / f"{seed}.png"] = photograph(numbers(digits, 200, 0.5, seed), paper, seed)
+    for seed, kind in enumerate(np.repeat(PAPERS, PAGES), 1000):
+        page, texts[scratch / f"{seed}.png"] = photograph(numbers(digits, 200, 0.5, seed), kind, seed)
         page.save(scratch / f"{seed}.png", compress_level=1)
     yield "composed pages", texts, PAGE, {"all": ALL}
 
@@ -123,6 +123,20 @@ def accuracy(recognizer: Recognizer, scratch: Path) -> Iterator[list[object]]:
         yield [f"drawn sums, {part}", len("".join(truths)), *errors, *doubt(truths, ours, without_spaces)]
 
 
+def real_pages(recognizer: Recognizer) -> Iterator[list[object]]:
+    for part, rows in HALVES.items():
+        pages, ours, theirs, tables = paper.pages()[rows], [], [], []
+        for page, found in zip(pages, rapid_ocr([page.file for page in pages], PAGE), strict=True):
+            picture = open_picture(page.file)
+            reading = read_picture(recognizer, picture)
+            ours += page.outcomes(paper.entries_of(reading, picture.info["scale"]))
+            theirs += page.outcomes(list(paper.entries_in(found)))
+            tables += [page.has_its_table(reading)] * bool(page.table)
+        right, doubted, wrong = np.mean(ours, 0)
+        shares = (f"{share:.1%}" for share in (right, np.mean(theirs, 0)[0], doubted, wrong))
+        yield [part, len(ours), *shares, f"{sum(tables)} of {len(tables)}"]
+
+
 def speed(recognizer: Recognizer, scratch: Path) -> None:
     ten = list(labelled("pages"))[:10]
     commands = {"RapidOCR": [*RAPID_OCR, PAGE], "Eigendigit": [*CHECKOUT, "read"]}
@@ -155,6 +169,16 @@ def main() -> None:
         print("\nPhotos and scans are left out: ../shared/data is absent.")
         return
     recognizer = Recognizer(train(DEFAULT), Settings.of()).ready()
+    header = [
+        "Pages",
+        "Numbers",
+        "Eigendigit",
+        "RapidOCR",
+        "Doubted",
+        "Wrong without doubt",
+        "Tables in shape",
+    ]
+    print_table("Handwritten numbers read exactly on real pages", header, list(real_pages(recognizer)))
     with TemporaryDirectory() as scratch:
         header = ["Set", "Count", "Eigendigit", "RapidOCR", "Not doubted", "Of those, wrong"]
         print_table("Wrong on paper and in sums", header, list(accuracy(recognizer, Path(scratch))))

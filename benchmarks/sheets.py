@@ -8,7 +8,7 @@ from skimage.transform import estimate_transform
 
 from benchmarks.handwriting import Sample
 from benchmarks.pages import PENS, through_a_camera
-from model.reading.reading import Reading
+from model.document.reading import Reading
 
 Texts = Sequence[Sequence[str]]
 RULES = "printed", "drawn", "inner", "on squares", "none", "lined", "columns"

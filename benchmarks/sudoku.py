@@ -9,8 +9,8 @@ import numpy as np
 from skimage.transform import estimate_transform
 
 from benchmarks.handwriting import FOLDER
+from model.document.reading import Reading
 from model.glyphs.pictures import open_picture
-from model.reading.reading import Reading
 
 # The labels call a cell empty if it holds only the solver's notes. Those have their middle above the first
 # of these shares of the cell's height, and are lower than the second.

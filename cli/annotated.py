@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from model.document.annotation import save_annotated
 from model.errors import InputError
 from model.glyphs.documents import DOCUMENT_SUFFIXES, page_count, place_of
 from model.glyphs.pictures import memory_for
-from model.reading.annotation import save_annotated
 from model.reading.files import Failure, Result
 
 

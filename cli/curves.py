@@ -58,13 +58,10 @@ def curves(
     result = []
     with progress_bar() as progress:
         own, data = model.with_test(test, hold_out, progress)
-        network = any(row.preset.on(own is not None).learns_features for row in rows)
         for number, settings in enumerate(rows):
             report = step(progress, number / len(rows), (number + 1) / len(rows), str(settings.preset))
             space = train_space(settings.preset, own, step(report, 0, 0.2))
-            result += lab.trace(
-                quantity, space, settings, data.digits, step(report, 0.2, 1), beside_network=network
-            )
+            result += lab.trace(quantity, space, settings, data.digits, step(report, 0.2, 1))
     header, *points = table = lab.table(result)
     if csv:
         write_csv(csv, table)

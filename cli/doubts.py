@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from cli.console import counted
-from model.reading.annotation import UNREAD
+from model.document.annotation import UNREAD
 from model.reading.files import Result
 
 # So many of a file's doubtful numbers are named, and the rest are counted.
@@ -28,13 +28,13 @@ class Doubts:
         """The pages on which something may be missing, by the cause."""
 
     def add(self, result: Result) -> None:
-        if cause := result.flaw or UNREAD * result.reading.unread:
+        if cause := result.flaw or UNREAD * bool(result.reading.unread):
             self._unread.setdefault(cause, []).extend([result.page] if result.pages > 1 else [])
         place = f" (line {result.line})" if result.line else f" (page {result.page})" * (result.pages > 1)
         for number in result.reading.numbers:
             if not number.doubtful:
                 continue
-            # On a page these are mostly words. In a stroke file, the line is worth having.
+            # On a page, the marks alone say little. In a stroke file, the line is worth having.
             if result.line is None and "?" in number.text and not any(map(str.isdigit, number.text)):
                 self._refused += number.text.count("?")
             elif len(self._named) < NAMED:

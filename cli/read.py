@@ -136,7 +136,8 @@ class _Printer:
 
     def _print(self, result: Result) -> None:
         text = result.reading.text
-        least = min((round(number.confidence, 4) for number in result.reading.numbers), default=None)
+        numbers = (number for number in result.reading.numbers if not number.word)
+        least = min((round(number.confidence, 4) for number in numbers), default=None)
         self.write_row([result.source, result.line, text, least, None, result.page])
         if self.as_json:
             say(self.as_line(result))

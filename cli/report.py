@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from model.document.reading import Box, Mark, Number
 from model.glyphs.digits import public_labels
 from model.method.verdict import Neighbour
 from model.reading.files import Failure, Result
-from model.reading.reading import Box, Mark, Number
 from model.recognizer import Recognizer
 
 
@@ -20,6 +20,7 @@ def report(result: Result, recognizer: Recognizer) -> dict[str, Any]:
         "page": result.page,
         "text": result.reading.text,
         "doubtful": result.reading.doubtful,
+        "unread": [_box(box, result) for box in result.reading.unread],
         "turned": result.reading.turned,
         "tables": [[[cell.text for cell in row] for row in table] for table in result.reading.tables],
         "numbers": [_number(number, result) for number in result.reading.numbers],

@@ -20,10 +20,10 @@ from model.progress import Progress
 if TYPE_CHECKING:
     from numpy import ndarray
 
+    from model.document.reading import Mark
     from model.glyphs.digits import Digits
     from model.method.space import Space
     from model.method.verdict import Verdict
-    from model.reading.reading import Mark
     from model.recognizer import Recognizer
 
 # Preferences are written this many milliseconds after the last change, so that a slider's drag is one write.

@@ -2,6 +2,6 @@
 
 import os
 
-os.environ["KERAS_BACKEND"] = "jax"
+os.environ.setdefault("KERAS_BACKEND", "jax")
 # The quantiser imports ONNX Runtime by itself.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -39,6 +39,9 @@ def trials(preset: Preset, others: np.ndarray, their_labels: np.ndarray) -> Iter
         space = Space.fit(preset, whole.extract, whole.digits[rows], whole.features[rows])
         for components in COMPONENTS:
             recognizer = Recognizer(space, Settings(preset, components, max(KS)))
+            if not size and whole.extract.network:
+                # Without the digits that are asked about, others would pass for those that are held back.
+                recognizer.usual = Recognizer(whole, recognizer.settings).usual
             near = recognizer.index.nearest(space.pca.project(features, recognizer.components), max(KS))
             for k in KS:
                 vote = recognizer.vote(near, k)

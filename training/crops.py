@@ -6,10 +6,10 @@ from itertools import count, islice
 import numpy as np
 from PIL import Image
 
+from model.document.kinds import DIGIT, LETTER
 from model.glyphs.crops import cut_out
 from model.glyphs.digits import NO_DIGIT
 from model.glyphs.strokes import rasterise
-from model.reading.kinds import DIGIT, LETTER
 from training.pages.chance import Chance
 from training.pages.hands import Character
 from training.pages.page import sheet, snippet
@@ -18,7 +18,7 @@ from training.patches import SHAPE
 # The finder's boxes miss each edge by about this share of the character's size.
 JITTER = 0.035
 # Letters that no hand writes like a digit.
-UNLIKE_DIGITS = "AEHKMNRVWXYkmnvwx"
+UNLIKE_DIGITS = "AEFHKMNRVWXYkmvwx"
 LEAST_HEIGHT = 11
 
 

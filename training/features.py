@@ -10,11 +10,12 @@ from model.training import SHIPPED_NETWORK
 from training.crops import crops
 from training.runs import Run
 
-STEPS = 46_000
-# Of each batch: real digits, generated ones, non-digits, and crops. The last are not distorted again.
-MIX = 54, 38, 16, 68
+STEPS = 36_000
+# Of each batch: real digits, generated ones, non-digits, the pages' characters as a pen would draw them, and
+# their crops. The last are not distorted again.
+MIX = 70, 38, 14, 22, 64
 # How often a generated example is used, on average. Fewer takes longer to prepare.
-USES = 7
+USES = 12
 
 
 def main() -> None:
@@ -27,10 +28,11 @@ def main() -> None:
         generate(totals[1], run.seed + 1),
         generate_non_digits(totals[2], run.seed + 1),
     )
-    cropped, labels, originals = crops(totals[3], run.seed)
+    cropped, labels, originals = crops(totals[-1], run.seed)
     glyphs = [digits.glyphs for digits in clean]
     styles = np.split(styles_of(np.concatenate([*glyphs, originals])), np.cumsum(list(map(len, glyphs))))
-    sets = list(map(Examples, [*glyphs, cropped], [*(digits.labels for digits in clean), labels], styles))
+    sets = list(map(Examples, [*glyphs, originals], [*(digits.labels for digits in clean), labels], styles))
+    sets.append(Examples(cropped, labels, styles[-1]))
 
     def batch(step: int) -> Batch:
         random = np.random.default_rng([run.seed, step])

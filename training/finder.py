@@ -6,20 +6,24 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from model.glyphs.digits import ANSWERS
+from model.glyphs.digits import CLASSES
 from model.keras_child.feature_network import convolution, optimiser
 from model.reading import finder
 from training import patches
 from training.pages.chance import Chance
 from training.runs import Run
 
-STEPS = 45_000
-# A patch takes nearly as long to draw as to learn from, so each is used again, these many steps later.
-NEW_PATCHES, AGAIN = 4, (0, 401, 1103)
+STEPS = 50_000
+# A patch takes longer to draw than to learn from, so each is used again, these many steps later.
+NEW_PATCHES, AGAIN = 2, (0, 701, 1601, 2503, 3511, 4603)
+# Of a patch's cells, at most so many are taught what their character is.
+MOST_CELLS = 320
+
+Said = dict[str, keras.KerasTensor]
 
 
 def build(steps: int) -> tuple[keras.Model, keras.Model]:
-    """The finder, and the same with one more head, compiled."""
+    """The finder, which is also what is trained, compiled for so many steps."""
 
     def block(x: keras.KerasTensor, channels: int, stride: int = 1, size: int = 3) -> keras.KerasTensor:
         return convolution(x, channels, size, stride, "same")
@@ -42,45 +46,69 @@ def build(steps: int) -> tuple[keras.Model, keras.Model]:
     # What a character is comes straight from the coarser layer, past the narrow one that says where it is.
     cells = layers.ReLU()(layers.Add()([cells, layers.UpSampling2D()(layers.Conv2D(64, 1)(eighth))]))
     start = np.zeros(finder.CHANNELS)
-    start[finder.CENTRE] = start[finder.SMALLER] = start[finder.RULES] = -4
-    said = layers.Conv2D(finder.CHANNELS, 1)(cells)
-    network = keras.Model(picture, said)
+    for rare in "centre", "near", "smaller", "rules":
+        start[finder.AT[rare]] = -4
+    network = keras.Model(picture, layers.Conv2D(finder.CHANNELS, 1)(cells))
     network.layers[-1].bias.assign(start)
-    # Having to name the digits teaches it where one ends and the next begins. This head is not shipped.
-    trainee = keras.Model(picture, layers.Concatenate()([said, layers.Conv2D(ANSWERS, 1)(cells)]))
-    trainee.compile(optimiser(steps, 0.004, 0.03), loss)
-    return network, trainee
+    network.compile(optimiser(steps, 0.004, 0.03), loss)
+    return network, network
 
 
-def loss(target: keras.KerasTensor, said: keras.KerasTensor) -> keras.KerasTensor:
-    """For each cell, in units that make the whole about 1 for an average character."""
+def loss(target: keras.KerasTensor, output: keras.KerasTensor) -> keras.KerasTensor:
+    """For each patch, in units that make the whole about 1 for an average character."""
+    target, output = (ops.reshape(each, (each.shape[0], -1, each.shape[-1])) for each in (target, output))
+    weights, rows = ops.top_k(target[..., patches.WEIGHT], MOST_CELLS, sorted=False)
+    centres = (ops.take_along_axis(each, rows[..., None], 1) for each in (target, output))
+    total = ops.sum(_of_places(target, _named(output)), 1) + 0.7 * ops.sum(
+        weights * _of_characters(*centres), 1
+    )
+    return 20 * total / target.shape[1]
 
-    def binary(truth: int | slice, channel: int | slice) -> keras.KerasTensor:
-        return ops.binary_crossentropy(target[..., truth], said[..., channel], from_logits=True)
 
-    def choice(truth: int, channels: slice) -> keras.KerasTensor:
-        labels = ops.cast(target[..., truth], "int32")
-        return ops.sparse_categorical_crossentropy(labels, said[..., channels], from_logits=True)
+def _of_places(target: keras.KerasTensor, said: Said) -> keras.KerasTensor:
+    """For every cell."""
+    care, rules = target[..., patches.CARE], target[..., patches.RULES]
+    near = ops.cast(target[..., patches.WEIGHT, None] > 0, "float32")
+    return (
+        _binary(target[..., patches.HEAT], said["centre"], care)
+        + 0.15 * _binary(near, said["near"], ops.min(care, -1, keepdims=True))
+        + 0.08 * _binary(target[..., patches.TINY, None], said["smaller"])
+        + 0.3 * _binary(rules, said["rules"])
+        + 0.12 * _binary(target[..., patches.PAPER, None], said["paper"], ops.max(rules, -1, keepdims=True))
+    )
 
-    centres = ops.sum(binary(patches.HEAT, finder.CENTRE) * target[..., patches.CARE], -1)
-    misfit = ops.abs(target[..., patches.GEOMETRY] - said[..., finder.OFFSET.start : finder.SIZE + 1])
+
+def _of_characters(target: keras.KerasTensor, output: keras.KerasTensor) -> keras.KerasTensor:
+    """For the cells at the characters' centres."""
+    said = _named(output)
+
+    def choice(labels: keras.KerasTensor, name: str) -> keras.KerasTensor:
+        return ops.sparse_categorical_crossentropy(ops.cast(labels, "int32"), said[name], from_logits=True)
+
+    geometry = ops.concatenate([0.5 * said["offset"], 1.8 * said["extent"], said["size"]], -1)
+    misfit = ops.abs(target[..., patches.GEOMETRY] * ops.array([0.5, 0.5, 1.8, 1.8, 1]) - geometry)
     upright = ops.cast(target[..., patches.TURNS] == 0, "float32")
-    characters = (
-        ops.sum(misfit * np.array([0.5, 0.5, 1.5, 1.5, 1], np.float32), -1)
-        + 0.9 * choice(patches.TURNS, finder.TURNS)
-        + (0.6 + 2 * upright) * choice(patches.KIND, finder.KIND)
-        + upright
-        * (
-            1.4 * binary(patches.STARTS, finder.STARTS)
-            + 0.6 * choice(patches.LABEL, slice(finder.CHANNELS, None))
-        )
+    digit = ops.cast(target[..., patches.LABEL] < CLASSES, "float32")
+    return (
+        ops.sum(misfit, -1)
+        + 0.1 * _binary(target[..., patches.PRINTED, None], said["printed"])
+        + 0.7 * choice(target[..., patches.TURNS], "turns")
+        + (0.5 + 2 * upright) * choice(target[..., patches.KIND], "kinds")
+        + 1.5 * upright * _binary(target[..., patches.STARTS, None], said["starts"])
+        + 0.8 * upright * digit * choice(digit * target[..., patches.LABEL], "digits")
     )
-    tiny = binary(patches.TINY, finder.SMALLER)
-    ruled = ops.max(target[..., patches.RULES], -1)
-    rules = ops.sum(binary(patches.RULES, finder.RULES), -1) + 0.4 * ruled * binary(
-        patches.PAPER, finder.PAPER
-    )
-    return 20 * (centres + 0.08 * tiny + 0.3 * rules + 0.7 * target[..., patches.WEIGHT] * characters)
+
+
+def _named(output: keras.KerasTensor) -> Said:
+    starts = [channels.start for channels in finder.AT.values()]
+    return dict(zip(finder.AT, ops.split(output, starts[1:], -1), strict=True))
+
+
+def _binary(
+    truth: keras.KerasTensor, odds: keras.KerasTensor, care: keras.KerasTensor = 1
+) -> keras.KerasTensor:
+    """The cross-entropy, summed over the channels."""
+    return ops.sum(care * (ops.softplus(odds) - truth * odds), -1)
 
 
 def main() -> None:

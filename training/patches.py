@@ -5,27 +5,27 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from model.document.kinds import DIGIT, KINDS, LETTER
 from model.glyphs.digits import NO_DIGIT
-from model.reading.finder import CELL, UNIT, contrast
-from model.reading.kinds import DIGIT, KINDS, LETTER
+from model.reading.finder import CELL, MIRRORED, UNIT, contrast
 from training.pages.chance import Chance
 from training.pages.page import HEIGHTS, Page, sheet, snippet
 
-SHAPE = 128, 192
+SHAPE = 112, 224
 # The share of patches that are put together from small pictures, as far apart as this.
-SNIPPETS, APART = 0.33, 14
+SNIPPETS, APART = 0.3, 14
 # Writing is to be found within the inner heights, and not beyond the outer ones. In between, either will do.
 (SMALLEST, LARGEST), TOO_SMALL, TOO_LARGE = HEIGHTS, 9, 50
 # Below this height the finder should ask for a closer look.
 CLOSER = 17
 # Signs and crossed-out marks are few, and 1s easily lost, so each counts this many times as much as a digit.
-RARE = 1.8
+RARE = 1.6
 
 # The target's channels: a value for each cell.
 HEAT, CARE = slice(0, 4), slice(4, 8)
-TINY, WEIGHT, GEOMETRY, STARTS, TURNS, KIND, LABEL = 8, 9, slice(10, 15), 15, 16, 17, 18
-RULES, PAPER = slice(19, 21), 21
-DEPTH = 22
+TINY, WEIGHT, GEOMETRY, STARTS, PRINTED, TURNS, KIND, LABEL = 8, 9, slice(10, 15), 15, 16, 17, 18, 19
+RULES, PAPER = slice(20, 22), 22
+DEPTH = 23
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,22 +83,30 @@ class _Target:
                 self._cells[_span(top, bottom, CELL), _span(left, right, CELL), TINY] = 1
             if size < TOO_SMALL:
                 continue
-            whole = width * height > 0.7 * np.prod(corners[2:] - corners[:2])
-            if not (whole and SMALLEST <= size <= LARGEST):
+            if width * height < 0.7 * np.prod(corners[2:] - corners[:2]):
                 self._care[_span(top, bottom, CELL / 2), _span(left, right, CELL / 2)] = 0
                 continue
             centre = (left + right) / 2, (top + bottom) / 2
             label = int(character.text) if character.kind == DIGIT else NO_DIGIT
             lengths = np.log(np.maximum([width, height, size], 2) / UNIT)
-            facts = [*lengths, character.starts, page.turns, KINDS.index(character.kind), label]
+            turns = MIRRORED if page.turns == MIRRORED else (page.turns + character.turns) % 4
+            facts = [*lengths, character.starts, character.printed, turns, KINDS.index(character.kind), label]
             # Which of a word's letters is where hardly matters.
-            care = 0.85 if character.kind == LETTER else 1 if label not in (1, NO_DIGIT) else RARE
-            self._mark(centre, (width, height), facts, care)
+            care = 0.6 if character.kind == LETTER else 1 if label not in (1, NO_DIGIT) else RARE
+            self._mark(centre, (width, height), facts, care, needed=SMALLEST <= size <= LARGEST)
 
     def _mark(
-        self, centre: tuple[float, float], extent: tuple[float, float], facts: list[float], care: float
+        self,
+        centre: tuple[float, float],
+        extent: tuple[float, float],
+        facts: list[float],
+        care: float,
+        needed: bool,
     ) -> None:
-        reach = [min(max(0.17 * side, 1.7), 4) for side in extent]
+        """One that is not `needed` may be passed over, but what is said of it must be right."""
+        # Close 1s are told apart only by narrow bumps.
+        thinnest = 1.15 if extent[1] > 2 * extent[0] + 4 else 1.7
+        reach = np.clip(np.multiply(extent, 0.17), [thinnest, 1.7], 4).tolist()
         columns, rows = (
             _span(at - 3 * far, at + 3 * far, CELL) for at, far in zip(centre, reach, strict=True)
         )
@@ -107,9 +115,9 @@ class _Target:
         bump = np.exp(-((down / reach[1])[:, None] ** 2 + (across / reach[0]) ** 2) / 2)
         bump /= bump.max()
         np.maximum(self._heat[fine], bump, out=self._heat[fine])
-        self._care[fine][bump > 0.1] = care
+        self._care[fine][bump > 0.1] = care * needed
         weight = bump.reshape(len(down) // 2, 2, -1, 2).max((1, 3))
-        weight *= (weight > 0.25) * care
+        weight *= (weight > 0.25) * (care if needed else 0.3 * care)
         cells = self._cells[rows, columns]
         own = weight > cells[..., WEIGHT]
         y, x = np.nonzero(own)

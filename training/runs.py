@@ -40,6 +40,10 @@ class Run:
         )
         parser.add_argument("--start-from", type=Path, help="another run's checkpoint, for its weights")
         run = cls(**vars(parser.parse_args()))
+        if keras.backend.backend() == "torch":
+            from training import bfloat16
+
+            bfloat16.switch_on()
         keras.utils.set_random_seed(run.seed)
         return run
 
@@ -50,7 +54,7 @@ class Run:
         folder.mkdir(parents=True, exist_ok=True)
         latest, draft = folder / "latest.weights.h5", folder / "draft.weights.h5"
         trainee.optimizer.build(trainee.trainable_variables)
-        fresh = [variable.numpy() for variable in trainee.optimizer.variables]
+        fresh = [keras.ops.convert_to_numpy(variable) for variable in trainee.optimizer.variables]
         if latest.exists():
             trainee.load_weights(latest)
             print(f"Resuming at step {int(trainee.optimizer.iterations)}", flush=True)

@@ -11,8 +11,8 @@ from gui.teach.teacher import Teacher
 from gui.widgets import counted
 from model.checking.stack import Markup, Revision, Stack, StackPage
 from model.checking.transcript import Entry, Place
-from model.reading.boxes import covered, holds, likeness, middle
-from model.reading.reading import Box, Mark
+from model.document.boxes import covered, holds, likeness, middle
+from model.document.reading import Box, Mark
 
 
 class Checker(QObject):
@@ -225,7 +225,4 @@ def _nothing_more(stack: Stack, words: bool) -> str:
     if others := stack.left(not words):
         done, rest = ("word", "number") if words else ("number", "word")
         return f"No doubtful {done} is left. Next goes on to {counted(others, rest)}."
-    unread = sum(page.transcript.unread for page in stack.pages if page.transcript)
-    return "Nothing doubtful is left." + f" Something was left unread on {counted(unread, 'page')}." * bool(
-        unread
-    )
+    return "Nothing doubtful is left."

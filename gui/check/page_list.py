@@ -50,6 +50,4 @@ def _state_of(page: StackPage) -> str:
         return "not read yet"
     left = len(page.doubts[False])
     state = f"{left} to check" if left else "nothing doubtful" if page.entries else "no numbers"
-    return (
-        state + ", something unread" * page.transcript.unread + f", turned {page.turned}°" * bool(page.turned)
-    )
+    return state + f", turned {page.turned}°" * bool(page.turned)

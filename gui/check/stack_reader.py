@@ -12,10 +12,10 @@ from gui.tasks import Task
 from model.checking.sources import picture_of, read_framed
 from model.checking.stack import Framing, Stack, StackPage
 from model.checking.transcript import Transcript, transcribe
+from model.document.reading import Reading
 from model.errors import InputError
 from model.glyphs.pictures import memory_for
 from model.progress import Cancelled, Progress, step
-from model.reading.reading import Reading
 from model.recognizer import Recognizer
 
 

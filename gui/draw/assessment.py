@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gui.draw.content import Sample
 from gui.labels import LABELS, distance_text
-from model.reading.kinds import CROSSED_OUT, SIGNS
+from model.document.kinds import CROSSED_OUT, SIGNS
 
 if TYPE_CHECKING:
+    from model.document.reading import Mark, Number
     from model.method.verdict import Verdict
-    from model.reading.reading import Mark, Number
 
 
 class Assessment(NamedTuple):

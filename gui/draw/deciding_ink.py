@@ -17,7 +17,7 @@ from gui.theme import Colours, font
 if TYPE_CHECKING:
     from numpy import ndarray
 
-    from model.reading.reading import Mark
+    from model.document.reading import Mark
     from model.recognizer import Recognizer
 
 LEGEND = 24

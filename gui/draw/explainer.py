@@ -15,8 +15,8 @@ from model.progress import Progress
 if TYPE_CHECKING:
     from numpy import ndarray
 
+    from model.document.reading import Mark
     from model.method.verdict import Neighbour, Verdict
-    from model.reading.reading import Mark
     from model.recognizer import Recognizer
 
 # A score can be moved this many of its standard deviations from the mean. Hardly a digit lies further out.

@@ -14,13 +14,11 @@ from gui.tasks import Task
 from model.progress import Progress
 
 if TYPE_CHECKING:
-    from model.reading.reading import Mark, Number, Reading
+    from model.document.reading import Mark, Number, Reading
     from model.recognizer import Recognizer
 
 # Ink keeps its last reading for this many milliseconds, so that the panels don't blink with each pen move.
 GRACE = 300
-# A pen that rests for this many milliseconds gets the finder's full look, as when it is lifted.
-REST = 60
 
 
 class Reader(QObject):
@@ -40,8 +38,6 @@ class Reader(QObject):
         self._waiting: list[Callable[[], object]] = []
         self._overdue = QTimer(self, singleShot=True, interval=GRACE)
         self._overdue.timeout.connect(self._withdraw)
-        self._moving = QTimer(self, singleShot=True, interval=REST)
-        self._moving.timeout.connect(self._start)
         session.recognizer_changed.connect(self._start)
         self.task.failed.connect(session.warn)
         self.task.failed.connect(self._forget)
@@ -59,15 +55,6 @@ class Reader(QObject):
         return next(number for number in self.reading.numbers if self.marks[self.chosen] in number.marks)
 
     def read(self, content: Content) -> None:
-        provisional = self._moving.isActive()
-        self._moving.stop()
-        if provisional and content is self.content:
-            # The eraser is lifted on the strokes of its last move, which the finder has not yet seen whole.
-            self._read = ()
-            self._start()
-        self._take(content)
-
-    def _take(self, content: Content) -> None:
         if content is self.content:
             return
         same_drawing = all(isinstance(each, tuple) and each for each in (content, self.content))
@@ -85,12 +72,11 @@ class Reader(QObject):
 
     def follow(self, strokes: Content, pen: QPointF) -> None:
         """Read a stroke as it grows. A reading under way may finish, or a fast pen would never get one."""
-        self._moving.start()
         if self.task.running and strokes and type(strokes) is type(self.content):
             self.content = strokes
             self._waiting.clear()
         else:
-            self._take(strokes)
+            self.read(strokes)
         self._focus = pen
 
     def choose(self, number: int) -> None:
@@ -118,7 +104,7 @@ class Reader(QObject):
         if recognizer is None or content == () or is_stack(content):
             self.task.cancel()
         else:
-            work = partial(_read, recognizer, content, self._moving.isActive())
+            work = partial(_read, recognizer, content)
             self.task.start(work, partial(self._done, recognizer, content))
         if self.task.running and not self._overdue.isActive():
             self._overdue.start()
@@ -156,10 +142,10 @@ class Reader(QObject):
         return max(across - width / 2, down - height / 2, 0), across + down
 
 
-def _read(recognizer: Recognizer, content: Strokes | Sample, growing: bool, progress: Progress) -> Reading:
+def _read(recognizer: Recognizer, content: Strokes | Sample, progress: Progress) -> Reading:
+    from model.document.reading import Mark, Reading
     from model.glyphs.frame import SIDE
     from model.reading.read import read_drawing
-    from model.reading.reading import Mark, Reading
 
     if isinstance(content, Sample):
         if not content.glyph.any():
@@ -167,4 +153,4 @@ def _read(recognizer: Recognizer, content: Strokes | Sample, growing: bool, prog
         (verdict,) = recognizer.explain(content.glyph[None])
         # A ready glyph is its own ink, which teaching stores as it is.
         return Reading.of_one(Mark((0, 0, SIDE, SIDE), verdict, content.glyph))
-    return read_drawing(recognizer, [stroke.points for stroke in content], growing)
+    return read_drawing(recognizer, [stroke.points for stroke in content])

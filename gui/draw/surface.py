@@ -13,8 +13,8 @@ from gui.painting import Painted, fill, outline, write
 from gui.theme import Colours, faded, font
 
 if TYPE_CHECKING:
-    from model.reading.annotation import Note, Tag
-    from model.reading.reading import Reading
+    from model.document.annotation import Note, Tag
+    from model.document.reading import Reading
 
 TAG = 20
 # On a crowded page, labels shrink to this share of a digit's height, so as not to hide the line above.
@@ -136,7 +136,7 @@ def _annotations(reading: Reading | None) -> tuple[list[Tag], list[Note]]:
     if reading is None:
         return [], []
     # This needs NumPy, which whatever made the reading has loaded.
-    from model.reading.annotation import notes_on, tags_of
+    from model.document.annotation import notes_on, tags_of
 
     # A page is shown the way up that it was read, so a turn needs no note over it.
     return tags_of(reading), [note for note in notes_on(reading) if note.doubtful]

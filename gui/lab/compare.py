@@ -12,8 +12,6 @@ from gui.lab.lines import Line, Lines
 from gui.lab.page import Page, spin
 from gui.session import Session
 from gui.widgets import Card, button, label
-from model.data.mnist import EASIER
-from model.glyphs.digits import Origin
 from model.keras_process import KERAS_ABSENT, has_keras
 from model.lab.compare import MAX_EPOCHS, Comparison, compare, duration
 from model.progress import Progress
@@ -38,7 +36,7 @@ class ComparePage(Page):
         self.training = Bars("Training time", "s", 1, duration)
         self.reading = Bars("Time for one digit", "ms", 1000, duration)
         self.learning = Lines("Keras models as they learn", "Error", "Epochs")
-        self._summary, self._caveat = label(role="muted", wrap=True), label(role="muted", wrap=True)
+        self._summary = label(role="muted", wrap=True)
         row = QHBoxLayout()
         row.setSpacing(16)
         for bars, share in (self.errors, 5), (self.training, 2), (self.reading, 2):
@@ -47,7 +45,6 @@ class ComparePage(Page):
         card.column.addWidget(self._summary)
         card.column.addLayout(row, 3)
         card.column.addWidget(self.learning, 2)
-        card.column.addWidget(self._caveat)
         column = QVBoxLayout(self.body)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(card)
@@ -79,18 +76,11 @@ class ComparePage(Page):
         )
         rows = [f"{s.model}: {s.description}, on {s.trained_on}." for s in self.result.models if s.epochs]
         unfinished = [f"{name}: unfinished." for name in list(self.result.learning)[len(rows) :]]
-        learning = " ".join(
-            [f"{data}Error on a held-out tenth of the training digits.", *self._caveats(), *rows, *unfinished]
-        )
+        learning = " ".join([f"{data}Error on a held-out tenth of the training digits.", *rows, *unfinished])
         return [
             Chart("Models compared", [self.errors, self.training, self.reading], summary, (3, 1, 1), 1000),
             *[Chart("Keras models as they learn", [self.learning], learning)] * bool(self.result.learning),
         ]
-
-    def _caveats(self) -> list[str]:
-        """On the Keras models' curves."""
-        own = self.session.training_data
-        return [EASIER] * (own is None or Origin.MNIST in own.digits.origins)
 
     def _run(self) -> None:
         session, epochs = self.session, self.epochs.value() or MAX_EPOCHS
@@ -127,7 +117,5 @@ class ComparePage(Page):
             ],
             log_y=True,
         )
-        self._caveat.setText(" ".join(self._caveats() if result.learning else ()))
-        self._caveat.setVisible(bool(self._caveat.text()))
         self._summary.setText(" ".join([*result.summary(), result.note]))
         self.present()

@@ -29,7 +29,7 @@ from model.presets import CLASSIC, LESSON, FeatureKind, Preset, Settings
 from model.progress import Progress, step
 from model.training import train
 
-Key = tuple[Quantity, Settings, DataSet | None, bool]
+Key = tuple[Quantity, Settings, DataSet | None]
 """With the training data, all that a preset's curve depends on. Last: is it beside a network's?"""
 
 
@@ -97,12 +97,12 @@ class CurvesPage(Page):
 
         def work(progress: Progress) -> None:
             for number, key in enumerate(missing):
-                quantity, settings, _, beside_network = key
+                quantity, settings, _ = key
                 report = step(progress, number / len(missing), (number + 1) / len(missing))
                 space = train(settings.preset, own.digits if own else None, step(report, 0, 0.2))
                 digits = None if quantity.is_setting else test_digits(test)
                 report = step(report, 0.2, 1, f"Measuring {settings.preset}")
-                curves = trace(quantity, space, settings, digits, report, beside_network=beside_network)
+                curves = trace(quantity, space, settings, digits, report)
                 self.task.post(partial(self._add, key, curves))
 
         self.say("The curves appear here.")
@@ -127,9 +127,8 @@ class CurvesPage(Page):
         quantity = self.quantity
         test = None if quantity.is_setting else self.session.test_data
         ticked = [preset for preset, box in self.presets.items() if box.isChecked()]
-        network = quantity.is_setting and any(preset.learns_features for preset in ticked)
         # The setting that the curve runs through makes no difference to it.
-        return [(quantity, quantity.set(self._settings(preset), 1), test, network) for preset in ticked]
+        return [(quantity, quantity.set(self._settings(preset), 1), test) for preset in ticked]
 
     def _start_afresh(self) -> None:
         """With `classic` and the preset in use, so that new data never starts minutes of Keras unasked."""

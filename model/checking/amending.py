@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from model.checking.transcript import Block, Correction, Entry, Place, entries_of
-from model.reading.boxes import around, covered, holds, likeness, middle
+from model.document.boxes import around, covered, holds, likeness, middle
 
 if TYPE_CHECKING:
-    from model.reading.reading import Box
+    from model.document.reading import Box
 
 # Boxes this much alike hold the same writing. Less would let a correction swallow a digit beside it.
 SAME = 0.75

@@ -8,14 +8,14 @@ from PIL.Image import Image
 
 from model.checking.amending import OVERLAP
 from model.checking.stack import Framing, Stack, StackPage
+from model.document.boxes import covered, holds, middle, to_pixels, to_shares
+from model.document.reading import Box, Cell, Reading
 from model.errors import InputError
 from model.glyphs.documents import open_page, page_count, place_of
 from model.glyphs.stroke_file import STROKE_SUFFIXES
 from model.progress import Progress, step
-from model.reading.boxes import covered, holds, middle, to_pixels, to_shares
 from model.reading.files import Failure, doubted_if_flawed, expand
 from model.reading.read import read_picture
-from model.reading.reading import Box, Cell, Reading
 from model.recognizer import Recognizer
 
 # Each key that is pressed looks through them all.

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from model.checking.amending import OVERLAP, with_added, with_corrections
 from model.checking.transcript import Block, Correction, Entry, Place, Transcript, entries_of
-from model.reading.boxes import holds, likeness, middle, to_pixels, to_shares, turn
+from model.document.boxes import holds, likeness, middle, to_pixels, to_shares, turn
 from model.storage.folders import telling_folders
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from model.reading.reading import Box
+    from model.document.reading import Box
 
 
 class Framing(NamedTuple):

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from model.reading.boxes import Size, around
-from model.reading.kinds import LETTER, WORD
+from model.document.boxes import Size, around, covered
 
 if TYPE_CHECKING:
-    from model.reading.reading import Box, Number, Reading
+    from model.document.reading import Box, Number, Reading
 
 
 class Correction(NamedTuple):
@@ -54,7 +53,6 @@ class Transcript(NamedTuple):
     size: Size
     """Of the picture, unturned."""
     turned: int
-    unread: bool
     blocks: tuple[Block, ...]
     """The tables, and last the lines, which may be none."""
 
@@ -70,25 +68,31 @@ def entries_of(blocks: Sequence[Block]) -> Iterator[tuple[Place, Entry]]:
 def transcribe(reading: Reading, size: Size) -> Transcript:
     places = {mark: place for place, mark in enumerate(reading.marks)}
 
-    def entry(box: Box, numbers: Sequence[Number], doubtful: bool) -> Entry:
+    def entry(box: Box, numbers: Sequence[Number], text: str, doubtful: bool) -> Entry:
         marks = [mark for number in numbers for mark in number.marks]
-        text = " ".join(number.text for number in numbers)
-        letters = any(mark.kind in (WORD, LETTER) for mark in marks) and not any(map(str.isdigit, text))
+        word = bool(numbers) and not doubtful and all(number.word for number in numbers)
         ink = around(mark.box for mark in marks) if marks else None
-        return Entry(box, text, doubtful, ink, tuple(places[mark] for mark in marks), letters)
+        # A word is no number to check, but still waits to be typed.
+        return Entry(box, text, doubtful or "?" in text, ink, tuple(places[mark] for mark in marks), word)
 
     tables = [
-        _with_headings([[entry(cell.box, cell.numbers, cell.doubtful) for cell in row] for row in table])
+        _with_headings(
+            [[entry(cell.box, cell.numbers, cell.text, cell.doubtful) for cell in row] for row in table]
+        )
         for table in reading.tables
     ]
     in_tables = {each for table in reading.tables for row in table for cell in row for each in cell.numbers}
     lines = (
-        tuple(entry(each.box, [each], each.doubtful) for each in line if each not in in_tables)
+        tuple(entry(each.box, [each], each.text, each.doubtful) for each in line if each not in in_tables)
         for line in reading.lines
     )
-    return Transcript(
-        size, reading.turned, reading.unread, (*tables, Block(tuple(filter(None, lines)), False))
-    )
+    cells = [cell.box for table in reading.tables for row in table for cell in row if cell.unread]
+    unread = [
+        (Entry(box, doubtful=True),)
+        for box in reading.unread
+        if not any(covered(box, cell) for cell in cells)
+    ]
+    return Transcript(size, reading.turned, (*tables, Block((*filter(None, lines), *unread), False)))
 
 
 def _with_headings(rows: list[list[Entry]]) -> Block:

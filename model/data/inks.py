@@ -31,7 +31,7 @@ def glyphs_of(inks: Sequence[Ink]) -> np.ndarray:
         if isinstance(ink, np.ndarray):
             glyphs[row] = ink
         elif not isinstance(ink, Sequence):
-            from model.reading.pictured import glyph_of
+            from model.reading.picture import glyph_of
 
             glyphs[row] = glyph_of(ink)
     return glyphs

@@ -11,9 +11,6 @@ PATH = RESOURCES / "mnist.npz"
 
 Part = Literal["train", "test"]
 
-EASIER = "The MNIST digits that networks hold out are easier than most, so the error on them is too low."
-"""Goes with any score on those that are `held_back`."""
-
 
 def load_mnist(part: Part) -> Digits:
     with np.load(PATH) as arrays:

@@ -56,3 +56,19 @@ def _lightness(crop: np.ndarray) -> float:
     extreme = int((1 - INK) * len(shades))
     darkest, lightest = shades[extreme], shades[-1 - extreme]
     return float((darkest + lightest - 2 * rim[len(rim) // 2]) / (lightest - darkest + 1))
+
+
+def around_ink(grey: Image.Image, corners: np.ndarray) -> np.ndarray:
+    """A box that is a little off, moved to the edges of the ink in it."""
+    margin = MARGIN * (corners[2:] - corners[:2]).max() / BOX * np.array([-1, -1, 1, 1])
+    left, top, right, bottom = np.rint(corners + margin).clip(0, grey.size * 2).astype(int).tolist()
+    if right <= left or bottom <= top:
+        return corners
+    crop = np.asarray(grey.crop((left, top, right, bottom)), np.int16)
+    contrast = np.abs(crop - np.median(crop[[0, -1]]))
+    ink = contrast >= contrast.max() * GREYS[0] * 2
+    xs, ys = np.flatnonzero(ink.any(0)), np.flatnonzero(ink.any(1))
+    found = np.array([left + xs[0], top + ys[0], left + xs[-1] + 1, top + ys[-1] + 1])
+    # Ink that reaches the margin's edge is a neighbour's, or a rule.
+    own = (found != [left, top, right, bottom]) & (np.abs(found - corners) <= np.abs(margin) + 1)
+    return np.where(own, found, corners)

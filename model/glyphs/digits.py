@@ -59,21 +59,16 @@ class Digits:
         )
 
 
-def one_in_ten(digits: Digits) -> np.ndarray:
-    """(n,) a tenth of each label's real digits. By rows, a file of 0 to 9 in turn would lose its 9s."""
+def held_back(digits: Digits) -> np.ndarray:
+    """(n,) a tenth of each label's real digits. No network learns from these, so it can be tested on them.
+
+    Every tenth row would not do: MNIST's odd rows are its easier half, and a file of 0 to 9 in turn would
+    lose its 9s.
+    """
     real = np.flatnonzero((digits.origins == Origin.MNIST) | (digits.origins == Origin.FILE))
     chosen = np.zeros(len(digits), bool)
     chosen[real[digits.labels[real].argsort(stable=True)][9::10]] = True
     return chosen
-
-
-def held_back(digits: Digits) -> np.ndarray:
-    """(n,) a tenth of the real digits. No network learns from these, so it can be tested on them.
-
-    Of MNIST they are every tenth row, as the shipped networks were trained; and its odd rows are the easier.
-    """
-    mnist = digits.origins == Origin.MNIST
-    return mnist & (mnist.cumsum() % 10 == 0) if mnist.any() else one_in_ten(digits)
 
 
 def public_labels(labels: np.ndarray | int) -> np.ndarray:

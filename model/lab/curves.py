@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from model.data.likeness import check_like
-from model.data.mnist import EASIER
 from model.errors import InputError
-from model.glyphs.digits import Digits, Origin, held_back, one_in_ten
+from model.glyphs.digits import Digits, Origin, held_back
 from model.lab import disturbances
 from model.lab.evaluate import seen_in
 from model.method.pca import PCA
@@ -78,8 +77,6 @@ class Curve:
     errors: Sequence[int]
     examples: Sequence[np.ndarray] = ()
     """For a disturbance, one test digit at each value."""
-    easier: bool = False
-    """Whether it is scored on the digits that are `held_back` of MNIST, which are easier than most."""
 
     @property
     def error_rates(self) -> np.ndarray:
@@ -105,17 +102,15 @@ def trace(
     settings: Settings,
     test: Digits | None,
     progress: Progress = silent,
-    *,
-    beside_network: bool = False,
 ) -> list[Curve]:
     """A curve; against k, that of the training digits too. One against a setting needs no `test` digits.
 
-    It is scored on a tenth of the training digits, which take no part in PCA or the search. Under a feature
-    network those must be the ones that it never saw, and so too `beside_network`, for the curves to compare.
+    It is scored on a tenth of the training digits, which take no part in PCA or the search, and which no
+    feature network saw.
     """
     progress(0, "")
     if quantity.is_setting:
-        return _held_out(quantity, space, settings, beside_network or bool(space.extract.network), progress)
+        return _held_out(quantity, space, settings, progress)
     assert test is not None
     check_like(space.digits, test)
     test = test[_fair(test, space.digits, TESTED, "test")]
@@ -130,21 +125,16 @@ def trace(
     return [Curve(quantity, settings, str(space.digits[real]), TEST, len(test), sizes, _errors(labels, test))]
 
 
-def _held_out(
-    quantity: Quantity, whole: Space, settings: Settings, as_networks: bool, progress: Progress
-) -> list[Curve]:
-    held = (held_back if as_networks else one_in_ten)(whole.digits)
+def _held_out(quantity: Quantity, whole: Space, settings: Settings, progress: Progress) -> list[Curve]:
+    held = held_back(whole.digits)
     if not held.any():
         raise InputError("a tenth of the training digits is held out for this curve, so it needs at least 10")
     asked, space = whole[held], _refitted(whole[~held])
     asked = asked[_fair(asked.digits, space.digits, SCORED, "held-out")]
-    easier = as_networks and Origin.MNIST in asked.digits.origins
 
     def curve(scored_on: str, digits: Digits, values: Sequence[int], labels: Iterable[np.ndarray]) -> Curve:
         errors = _errors(labels, digits)
-        return Curve(
-            quantity, settings, str(space.digits), scored_on, len(digits), values, errors, (), easier
-        )
+        return Curve(quantity, settings, str(space.digits), scored_on, len(digits), values, errors)
 
     if quantity is COMPONENTS:
         counts = _up_to(quantity, len(space.pca.components))
@@ -154,8 +144,7 @@ def _held_out(
         )
         return [curve(HELD_OUT, asked.digits, counts, labels)]
     ks, real = _up_to(quantity, len(space.digits)), np.flatnonzero(space.digits.origins != Origin.GENERATED)
-    # MNIST's rows are easier and harder in turn, so the two curves compare only on rows of the same kind.
-    own = space[_some(real[7::9] if easier else real, SCORED)]
+    own = space[_some(real, SCORED)]
     return [
         curve(name, some.digits, ks, _read(space, settings, some.features, ks, step(progress, at, at + 0.5)))
         for name, some, at in ((HELD_OUT, asked, 0.0), (TRAINING, own, 0.5))
@@ -224,8 +213,6 @@ def summary(curves: Sequence[Curve], own_name: str | None, test_name: str) -> li
     else:
         digits = f"{scored} held out of {training}."
     notes = [f"{model}." for model in dict.fromkeys(curve.model for curve in curves)]
-    if curves[0].easier:
-        notes.append(EASIER)
     if quantity is K and any(curve.settings.voting is Voting.WEIGHTED for curve in curves):
         notes.append("In a weighted vote, a training digit outvotes its neighbours at any k.")
     if quantity is DIGITS and any(preset.learns_features for preset in presets):

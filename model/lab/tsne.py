@@ -12,7 +12,7 @@ from model.progress import Progress, step
 from model.storage.cache import Arrays, cached
 
 TSNE_ABSENT = (
-    "t-SNE is not part of this copy of Eigendigit. With its libraries the executable would pass 300 MB: "
+    "t-SNE is not part of this copy of Eigendigit: "
     "to get it, install Eigendigit with Python, on a system that docs/install.md lists for t-SNE."
 )
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from model.data.mnist import EASIER
 from model.errors import InputError
 from model.glyphs.digits import Origin
 from model.lab.clear_cases import ClearCases
@@ -49,8 +48,6 @@ class Tuning:
     """How many real digits are not, because the feature network learned from them."""
     by_fold: np.ndarray
     """(folds, ks, components) accuracies; NaN where the work has not got to."""
-    easier: bool = False
-    """Whether the digits that are left to score are MNIST's, of which they are easier than most."""
 
     @property
     def accuracy(self) -> np.ndarray:
@@ -92,7 +89,6 @@ class Tuning:
         """Sentences on the `seen` digits, if there are any."""
         return (
             f"Another {self.seen:,} only train, and are not scored: the network learned from them."
-            + f" {EASIER}" * self.easier
         ) * bool(self.seen)
 
     def settings_at(self, row: int, column: int) -> Settings:
@@ -126,8 +122,7 @@ def tune(
     folds = np.full(len(rows), -1)
     folds[scored] = stratified_folds(space.digits.labels[scored], grid.folds, grid.seed)
     by_fold = np.full((grid.folds, len(grid.ks), len(grid.components)), np.nan)
-    easier = bool(seen) and Origin.MNIST in space.digits.origins
-    result = Tuning(PRESETS[space.preset.name], grid, int(scored.sum()), seen, by_fold, easier)
+    result = Tuning(PRESETS[space.preset.name], grid, int(scored.sum()), seen, by_fold)
     for fold in range(grid.folds):
         report = step(
             progress, fold / grid.folds, (fold + 1) / grid.folds, f"Fold {fold + 1} of {grid.folds}"

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from model.glyphs.digits import CLASSES
+from model.method.logistic import chance
 from model.method.neighbours import Index
 from model.method.space import Space
 from model.method.vote import TOUCHING, Vote
@@ -60,9 +61,9 @@ def evidence(vote: Vote, usual: Usual) -> np.ndarray:
 
 def confidence(features: FeatureKind, vote: Vote, usual: Usual) -> np.ndarray:
     """(n,) the chance that the winning digit is right. Of those that tie, each can have only its part."""
-    chance = (1 + np.tanh(evidence(vote, usual) @ _weights()[features.value] / 2)) / 2
+    right = chance(evidence(vote, usual) @ _weights()[features.value])
     digits = vote.totals[:, :CLASSES]
-    return np.minimum(chance, 1 / (digits == digits.max(1, keepdims=True)).sum(1))
+    return np.minimum(right, 1 / (digits == digits.max(1, keepdims=True)).sum(1))
 
 
 @cache

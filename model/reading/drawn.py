@@ -1,107 +1,83 @@
-"""A drawing as a page: the finder sees a picture of it, and each character takes the strokes in its box."""
+"""A drawing's groups of strokes as candidates."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from PIL import Image, ImageDraw
 
-from model.glyphs.strokes import Drawing
-from model.reading.characters import Character, characters_of
-from model.reading.kinds import POINTS
-from model.reading.numbers import NARROWEST_SPACE
-from model.reading.page import Page
-from model.reading.pyramid import find
-from model.reading.sharing import SPECK, PenPath, are_bars, corners_of, pen_path, shared_out, side_by_side
+from model.document.reading import Mark
+from model.glyphs.strokes import Drawing, rasterise
+from model.method.logistic import log_odds
+from model.method.verdict import Verdict
+from model.reading import fits
+from model.reading.candidates import Candidates, odds_of, outvoted
+from model.reading.corners import (
+    area,
+    highest,
+    near_pairs,
+    shared_area,
+)
+from model.reading.finder import Finds
+from model.reading.fits import DRAWING, Terms
+from model.reading.grouping import chosen_groups
+from model.reading.groups import Groups
+from model.reading.strokes import COMPANY
+from model.recognizer import Recognizer
 
-# The picture is drawn with its writing this high and its pen this wide, and seen at two smaller sizes.
-HEIGHT, PEN, BORDER = 56, 4, 12
-MOST_PIXELS = 17_000_000
-# Words are rare on the canvas: the odds of a letter are multiplied by this.
-LETTER_ODDS = 0.1
-# A drawing may be one letter if it is no wider than this, in its heights, and has no blank of this width.
-WIDEST_LETTER, LETTER_BLANK = 3.2, 0.12
-# One stroke that is no wider than this, in its heights, is one mark. That spares the finder a look.
-NARROW = 1.1
+# While a stroke grows, the rest of the drawing needn't be voted on again.
+_last_votes: WeakKeyDictionary[Recognizer, dict[tuple[bytes, ...], Verdict]] = WeakKeyDictionary()
 
-
-class DrawnPage(Page):
-    def __init__(self, drawing: Drawing, growing: bool = False) -> None:
-        """While the last stroke is `growing`, it is given its place without another look by the finder."""
-        paths = tuple(pen_path(np.asarray(stroke, float).tobytes()) for stroke in drawing if len(stroke))
-        characters, whole = _with_growing(paths) if growing and paths else _characters(paths)
-        self.whole: Drawing = [path.stroke for path in paths] if whole else []
-        """All the strokes, if they might be one mark that the finder has taken apart."""
-        super().__init__(characters)
-        large = [each.centre for each in self.dropped if max(each.width, each.height) > SPECK * each.size]
-        self.unread = np.array(large, complex)
-
-    def inks(self) -> list[Drawing]:
-        return [list(character.strokes) for character in self.characters]
+Judge = Callable[[Sequence[Drawing]], list[Verdict]]
 
 
-@lru_cache(4)
-def _characters(paths: tuple[PenPath, ...]) -> tuple[list[Character], bool]:
-    """And whether they may be the parts of one letter."""
-    if not paths:
-        return [], False
-    bounds = np.array([path.corners for path in paths])
-    widths, heights = (bounds[:, 2:] - bounds[:, :2]).T
-    size, characters = _typical(np.maximum(heights, widths / 8)), []
-    if size and (len(paths) > 1 or widths[0] > NARROW * size) and (found := _found(paths, size)):
-        characters = [part for each in shared_out(paths, found) for part in side_by_side(each)]
-    whole = bool(characters) and _compact(bounds)
-    if not any(each.kind not in POINTS for each in characters):
-        strokes = tuple(path.stroke for path in paths)
-        characters = [Character(corners_of(strokes), size or 1, strokes=strokes)]
-        characters = side_by_side(characters[0]) if are_bars(strokes) else characters
-    return characters, whole
+def candidates_of(groups: Groups, verdicts: Sequence[Verdict], judge: Judge) -> Candidates:
+    (chosen, finds, own), inks = chosen_groups(groups, verdicts), groups.inks
+    odds = odds_of(DRAWING, finds, own, fits.odds(DRAWING, "there", presence_terms(finds, own)))
+
+    def marks(some: Sequence[Sequence[int]]) -> list[Mark]:
+        joined = [[stroke for row in rows for stroke in inks[chosen[row]]] for rows in some]
+        return list(map(mark_of, joined, judge(joined)))
+
+    return Candidates(DRAWING, finds, own, odds, {}, marks, odds.sum(1) > 1)
 
 
-def _with_growing(paths: tuple[PenPath, ...]) -> tuple[list[Character], bool]:
-    """The last stroke is part of the character that it reaches into, or else the beginning of a new one."""
-    characters, stroke = _characters(paths[:-1])[0], paths[-1].stroke
-    left, top, right, bottom = corners = corners_of([stroke])
-    if not characters:
-        return [Character(corners, max(bottom - top, (right - left) / 8) or 1, strokes=(stroke,))], False
-    nearest = min(characters, key=lambda each: abs(each.centre - complex(left + right, top + bottom) / 2))
-    size, (its_left, its_top, its_right, its_bottom) = max(nearest.size, bottom - top), nearest.corners
-    blank = max(left - its_right, its_left - right, top - its_bottom, its_top - bottom)
-    if blank > 0:
-        return [
-            *characters,
-            Character(corners, size, starts=float(blank > NARROWEST_SPACE * size), strokes=(stroke,)),
-        ], False
-    strokes = (*nearest.strokes, stroke)
-    grown = Character(corners_of(strokes), size, starts=nearest.starts, strokes=strokes)
-    return [*(each for each in characters if each is not nearest), *side_by_side(grown)], False
+def mark_of(ink: Drawing, verdict: Verdict) -> Mark:
+    points = np.concatenate(ink)
+    (left, top), (width, height) = points.min(0).tolist(), np.ptp(points, axis=0).tolist()
+    return Mark((left, top, width, height), verdict, ink)
 
 
-def _typical(heights: np.ndarray) -> float:
-    """The height of the writing: a median in which tall strokes count for more, and dots hardly."""
-    heights = np.sort(heights)
-    weights = (np.minimum(heights, 2 * heights[-min(3, len(heights))] + heights[-1] / 3) ** 2).cumsum()
-    return float(heights[weights.searchsorted(weights[-1] / 2)])
+def presence_terms(finds: Finds, verdicts: Sequence[Verdict]) -> Terms:
+    """Whether a group is writing, and no ring, rule or slip of the pen."""
+    one, other = near_pairs(finds.centres, COMPANY)
+    widths, heights = finds.extents.T / finds.size
+    held = shared_area(finds.corners[one], finds.corners[other]) / area(finds.corners[other])
+    level = (1 - 2 * np.abs(finds.centres[one, 1] - finds.centres[other, 1]) / finds.extents[other, 1]).clip(
+        0
+    )
+    return {
+        "base": np.ones(len(finds)),
+        "presence": log_odds(finds.presence),
+        "one character": log_odds(finds.peak),
+        "height": heights.clip(0, 1),
+        "wide": np.log(widths.clip(1)),
+        "flat": (1 - heights / widths).clip(0),
+        "holds writing": highest(one, held * finds.presence[other], len(finds)),
+        "level with writing": highest(one, level * (1 - held) * finds.presence[other], len(finds)),
+        "outvoted": outvoted(verdicts),
+    }
 
 
-def _found(paths: Sequence[PenPath], size: float) -> list[Character]:
-    low, high = np.reshape(corners_of([path.corners.reshape(2, 2) for path in paths]), (2, 2))
-    extent = (high - low) / size + 1
-    scale = min(HEIGHT, (MOST_PIXELS / extent.prod()) ** 0.5, 1e5 / extent.max()) / size
-    picture = Image.new("L", tuple(((high - low) * scale + 2 * BORDER).astype(int).tolist()), 255)
-    pen = ImageDraw.Draw(picture)
-    for path in paths:
-        # Points closer than the pen is wide would only roughen the line.
-        count = int(min(path.length * scale / 3, len(path.stroke) * 8)) + 2
-        points = ((path.evenly(count) - low) * scale + BORDER).ravel().tolist()
-        pen.line(points, 0, PEN)
-        for end in points[:2], points[-2:]:
-            pen.circle(end, PEN / 2, 0)
-    finds = find(picture, first=0.5, last=0.3).finds
-    return characters_of(finds.placed(scale, low * scale - BORDER), LETTER_ODDS)[0]
+def judge_for(recognizer: Recognizer) -> Judge:
+    """Gives a verdict on each of some inks, and votes on none twice."""
+    known = _last_votes.get(recognizer, {})
+    used = _last_votes[recognizer] = {}
 
+    def judge(inks: Sequence[Drawing]) -> list[Verdict]:
+        keys = [tuple(stroke.tobytes() for stroke in ink) for ink in inks]
+        used.update({key: known[key] for key in keys if key in known})
+        if new := {key: ink for key, ink in zip(keys, inks, strict=True) if key not in used}:
+            used.update(zip(new, recognizer.explain(rasterise(list(new.values()))), strict=True))
+        return [used[key] for key in keys]
 
-def _compact(bounds: np.ndarray) -> bool:
-    left, top, right, bottom = bounds[np.argsort(bounds[:, 0])].T
-    height, blanks = bottom.max() - top.min(), left[1:] - np.maximum.accumulate(right)[:-1]
-    return bool(right.max() - left[0] < WIDEST_LETTER * height and (blanks < LETTER_BLANK * height).all())
+    return judge

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from PIL.Image import Image
 
+from model.document.reading import Reading
 from model.errors import InputError
 from model.glyphs.documents import DOCUMENT_SUFFIXES, open_page, page_count, place_of
 from model.glyphs.pictures import flaw_of, memory_for
@@ -15,7 +16,6 @@ from model.glyphs.stroke_file import STROKE_SUFFIXES, SUFFIX, read_batches
 from model.progress import Progress, step
 from model.reading.read import read_drawings, read_picture
 from model.reading.readers import Readers
-from model.reading.reading import Reading
 from model.recognizer import Recognizer
 from model.storage.folders import files_in
 
@@ -100,7 +100,8 @@ def read_files(
 
 
 def doubted_if_flawed(reading: Reading, picture: Image) -> Reading:
-    return replace(reading, unread=True) if flaw_of(picture) else reading
+    """What is lacking may have been anywhere."""
+    return replace(reading, unread=(*reading.unread, (0, 0, *picture.size))) if flaw_of(picture) else reading
 
 
 def _pages(source: str) -> Iterator[_Page | Failure]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import count, takewhile
+from itertools import count, pairwise, takewhile
 from math import log2
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from model.errors import InputError
 from model.parallel import in_batches
 from model.progress import Progress, silent, step
 from model.reading.agreement import PLAIN, View, agreed
-from model.reading.finder import CELL, HEIGHTS, Finds, Sight, look
+from model.reading.corners import padded
+from model.reading.finder import CELL, HEIGHTS, FinderOutput, Finds, look
 
 # Each size is this many times the next, so that writing is seen at two or three of them.
 STEP = 2**0.5
@@ -32,6 +33,8 @@ TILE, MARGIN = 640, 48
 # A closer look reaches this far around the places that asked for it.
 AROUND = 24
 LEAST_SIDE, MAX_FINDS = 6, 100_000
+# Of the time, for the coarse sizes, the finest, and the closer looks.
+SHARES = 0, 0.15, 0.6, 1
 
 
 class Found(NamedTuple):
@@ -48,29 +51,26 @@ def find(grey: Image.Image, progress: Progress = silent, first: float = 1, last:
     area, halves = grey.width * grey.height, [grey]
     scale = next(scale for n in count() if (scale := first / STEP**n) ** 2 * area <= WHOLE_PIXELS)
     least = min(max(HEIGHTS[0] / max(grey.size), LEAST_SIDE / min(grey.size), last), scale)
-    while min(halves[-1].size) > 1 and 0.5 ** len(halves) >= least:
+    while min(halves[-1].size) > 1 and 2 ** -len(halves) >= least:
         halves.append(halves[-1].reduce(2))
     scales = list(takewhile(lambda each: each >= least, (scale / STEP**n for n in count())))
-    sights, spared = _Sights(halves), SPARED if scales[2 * SPARED :] else 0
-    asked = sights.add(
-        [view for each in scales[spared:] for view in _whole(grey, each)], step(progress, 0, 0.15)
-    )
-    if spared and (len(asked) or not _fills(sights.finds, grey, scales[spared - 1])):
-        asked = sights.add(
-            [view for each in scales[:spared] for view in _whole(grey, each)], step(progress, 0.15, 0.6)
-        )
-    ruling = dict(sights.ruling)
+    looks, spared = _Looks(halves), SPARED if scales[2 * SPARED :] else 0
+    quick, fine, closer = (step(progress, *shares) for shares in pairwise(SHARES))
+    asked = looks.add([view for each in scales[spared:] for view in _whole(grey, each)], quick)
+    if spared and (len(asked) or not _fills(looks.finds, grey, scales[spared - 1])):
+        asked = looks.add([view for each in scales[:spared] for view in _whole(grey, each)], fine)
+    ruling = dict(looks.ruling)
     # Round by round, the finder's requests take it closer.
     for done in count():
-        scale = STEP * max(view.scale for view in sights.ruling)
+        scale = STEP * max(view.scale for view in looks.ruling)
         views = list(_around(grey, scale, asked)) if scale <= MOST_ENLARGED else []
         if not 0 < sum(view.pixels for view in views) <= CLOSEST_PIXELS:
             break
-        asked = sights.add(views, step(progress, 1 - 0.4 * 0.5**done, 1 - 0.2 * 0.5**done))
-    return Found(agreed(sights.finds, list(sights.ruling)), asked, ruling)
+        asked = looks.add(views, step(closer, 1 - 2**-done, 1 - 2 ** -(done + 1)))
+    return Found(agreed(looks.finds, list(looks.ruling)), asked, ruling)
 
 
-class _Sights:
+class _Looks:
     """What the finder has said of one picture so far."""
 
     def __init__(self, halves: list[Image.Image]) -> None:
@@ -108,8 +108,7 @@ def _fills(finds: Finds, grey: Image.Image, scale: float) -> bool:
     # Writing that is too small even to be noticed still leaves ink, around the boxes.
     pixels = np.asarray(grey)
     around = np.ones(pixels.shape, bool)
-    boxes = plain.corners + plain.size[:, None] * [-0.1, -0.1, 0.1, 0.1]
-    for left, top, right, bottom in boxes.clip(0).astype(int).tolist():
+    for left, top, right, bottom in padded(plain.corners, plain.size).clip(0).astype(int).tolist():
         around[top:bottom, left:right] = False
     return not around.any() or bool(np.ptp(pixels[around]) < BARE * np.ptp(pixels))
 
@@ -137,7 +136,7 @@ def _around(grey: Image.Image, scale: float, places: np.ndarray) -> Iterator[Vie
             yield View(scale, *corners.astype(int).ravel().tolist())
 
 
-def _look_at(halves: list[Image.Image], views: list[View]) -> Sight:
+def _look_at(halves: list[Image.Image], views: list[View]) -> FinderOutput:
     """What the finder says of each view's own part, in the pixels of the whole picture."""
     scales, parts = np.array([view.scale for view in views]), np.array([view[1:] for view in views])
     wholes = np.array([_size(halves[0], view.scale) for view in views])
@@ -160,7 +159,7 @@ def _look_at(halves: list[Image.Image], views: list[View]) -> Sight:
     closer[:, :2] = (closer[:, :2] + lows[view]) / scales[view, None]
     sizes = zip((-((starts - stops) // CELL)).tolist(), ruling, strict=True)
     ruling = [planes[:, :rows, :columns].copy() for (columns, rows), planes in sizes]
-    return Sight(finds.placed(scales[finds.views], lows[finds.views]), closer, ruling)
+    return FinderOutput(finds.placed(scales[finds.views], lows[finds.views]), closer, ruling)
 
 
 def _pixels(halves: list[Image.Image], scale: float, low: list[int], high: list[int]) -> np.ndarray:

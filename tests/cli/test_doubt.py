@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,9 +11,9 @@ from PIL import Image, ImageColor
 
 from cli.doubts import NAMED
 from cli.read import read
-from model.reading.annotation import DOUBTFUL_COLOUR, SURE_COLOUR
-from model.reading.kinds import WORD
-from model.reading.reading import Mark, Number, Reading
+from model.document.annotation import DOUBTFUL_COLOUR, SURE_COLOUR
+from model.document.kinds import WORD
+from model.document.reading import Mark, Number, Reading
 
 
 @pytest.fixture
@@ -43,13 +44,19 @@ def run(monkeypatch, tmp_path):
 
 def test_a_page_of_words_and_doubts_takes_one_line_of_standard_error(run, number):
     words, doubts = (number(0, WORD),) * 300, (number(0.5, "digit", ".", "digit"),) * (NAMED + 2)
-    reading = Reading((words, (number(0.99),), doubts), unread=True)
+    reading = Reading((words, (number(0.99),), doubts), unread=((300, 200, 40, 60),))
     done = run(reading)
     assert done.stdout == f"{reading.text}\n"
     assert done.stderr == (
         f"a.png: doubtful: {', '.join(['7.7'] * NAMED)} and 2 more; 300 marks read as ?; "
         "something that may be a digit was left unread\n"
     )
+
+
+def test_plain_words_raise_no_doubt(run, number):
+    words = (replace(number(0, WORD), word=True), number(0.99))
+    done = run(Reading((words,)), "--json")
+    assert (done.stderr, json.loads(done.stdout)["doubtful"]) == ("", False)
 
 
 def test_a_mark_without_a_vote_claims_nothing_and_a_sign_is_no_digit(run, number):
@@ -67,7 +74,8 @@ def test_the_csv_has_the_least_sure_number_and_keeps_a_sum_as_text(run, number, 
 
 
 @pytest.mark.parametrize(
-    ("facts", "strip"), [({}, None), ({"unread": True}, DOUBTFUL_COLOUR), ({"turned": 90}, SURE_COLOUR)]
+    ("facts", "strip"),
+    [({}, None), ({"unread": ((300, 200, 40, 60),)}, DOUBTFUL_COLOUR), ({"turned": 90}, SURE_COLOUR)],
 )
 def test_an_annotated_picture_shows_doubt_by_number_and_notes_below(run, number, tmp_path, facts, strip):
     run(Reading(((number(0.99),), (number(0.5, down=300),)), **facts), "--annotate", "out")

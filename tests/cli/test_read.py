@@ -73,7 +73,7 @@ def test_json_gives_the_rival_and_follows_the_vote_that_is_asked_for(eigendigit,
 def test_boxes_are_in_the_pixels_of_the_file_however_large(eigendigit, tmp_path):
     draw(tmp_path / "a.jpg", SEVEN, zoom=40)
     (digit,) = reports(eigendigit("read", "a.jpg", "--json"))[0]["digits"]
-    assert np.array(digit["box"]) / 40 == pytest.approx([10, 6, 74, 116], abs=116 / 10)
+    assert np.array(digit["box"]) / 40 == pytest.approx([10, 6, 74, 116], abs=6)
 
 
 def test_the_box_of_a_small_picture_is_in_whole_pixels(eigendigit, mnist_test, tmp_path):
@@ -224,7 +224,7 @@ def test_the_batch_and_the_csv_go_on_after_a_picture_runs_out_of_memory(stage, t
         draw(tmp_path / name, SEVEN, zoom)
     code = (
         f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
-        "import main\nfrom model.reading import annotation, files\n"
+        "import main\nfrom model.document import annotation; from model.reading import files\n"
         f"real = {stage}\n"
         f"{stage} = lambda *given: bytes(1 << 62) if given[1].width > 120 else real(*given)\nmain.main()"
     )

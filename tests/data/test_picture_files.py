@@ -7,12 +7,12 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 
 from model.data.source import load_questions
+from model.document.reading import Reading
 from model.errors import InputError
 from model.glyphs import pictures
 from model.glyphs.pictures import opaque, open_picture
 from model.progress import silent
-from model.reading import files, pictured
-from model.reading.reading import Reading
+from model.reading import files
 from model.storage.files import ROOT
 
 # No turn or mirror leaves it as it is.
@@ -126,7 +126,7 @@ def test_a_batch_goes_on_after_a_picture_that_memory_is_too_small_to_read(tmp_pa
 
 
 def test_the_picture_in_a_folder_of_digits_that_memory_is_too_small_for_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(pictured, "glyph_of", run_out)
+    monkeypatch.setattr("model.reading.picture.glyph_of", run_out)
     PICTURE.save(tmp_path / "a.png")
     with pytest.raises(InputError, match=r"a\.png: there is not enough memory"):
         load_questions(str(tmp_path))

@@ -12,10 +12,10 @@ from click.testing import CliRunner
 from PIL import Image, ImageColor
 
 from cli.read import read
+from model.document.annotation import CELL_COLOUR, DOUBTFUL_COLOUR
+from model.document.reading import Cell, Mark, Number, Reading
 from model.progress import Cancelled
 from model.reading import files
-from model.reading.annotation import CELL_COLOUR, DOUBTFUL_COLOUR
-from model.reading.reading import Cell, Mark, Number, Reading
 
 pytestmark = pytest.mark.usefixtures("recognizer")
 
@@ -77,7 +77,9 @@ def run(monkeypatch, tmp_path, recognizer, mnist_test):
         Cell((210, 100, 100, 100), (), True),
     )
     table = Reading(
-        ((sure, unsure),), unread=True, tables=(((*cells, Cell((310, 100, 90, 100), (unsure,))),),)
+        ((sure, unsure),),
+        unread=((230, 120, 30, 40),),
+        tables=(((*cells, Cell((310, 100, 90, 100), (unsure,))),),),
     )
     monkeypatch.setattr(
         files,

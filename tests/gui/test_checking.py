@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessa
 from gui.check.recovery import safe_folder
 from gui.draw.history import UNDO_STEPS
 from model.data import taught
-from model.reading.boxes import holds, middle
-from model.reading.kinds import DIGIT, WORD
-from model.reading.reading import Cell, Mark, Number, Reading
+from model.document.boxes import holds, middle
+from model.document.kinds import DIGIT, WORD
+from model.document.reading import Cell, Mark, Number, Reading
 from scripts.hand import drag, settle, wait_until, write
 from scripts.mark_sheet import HEADINGS, save_mark_sheets
 
@@ -46,7 +46,7 @@ def files(tmp_path, monkeypatch, mnist_test):
             for place, each in enumerate(plain)
             for verdict in [verdicts[int(each.replace("?", "0"))]]
         )
-        numbers = (Number(marks, float(text.isdigit())),) if marks else ()
+        numbers = (Number(marks, float(text.isdigit()), text == "?"),) if marks else ()
         return Cell((x, y, SIDE, SIDE), numbers, text == "~")
 
     def read(recognizer, picture, progress, turned=None, region=None):
@@ -342,7 +342,7 @@ def test_a_page_that_may_lack_something_is_read_and_says_why(window, files, tmp_
     settle(window)
     check = window.check
     assert check.problem.isVisible() and "first of its frames" in check.problem.text()
-    assert "nothing doubtful, something unread" in check.page_list.itemText(0)
+    assert "1 to check" in check.page_list.itemText(0)
 
 
 def test_a_file_that_changes_keeps_its_corrections(window, check, files, press, export):

@@ -248,43 +248,17 @@ def test_an_old_answer_does_not_stay_while_new_ink_takes_long_to_read(page, answ
     assert answer() == "27"
 
 
-@pytest.fixture
-def looks(monkeypatch):
-    """For each reading that is finished, whether it was the quick one for a moving pen."""
-    looks, read = [], reading.read_drawing
-
-    def recorded(recognizer, drawing, growing):
-        result = read(recognizer, drawing, growing)
-        looks.append(growing)
-        return result
-
-    monkeypatch.setattr(reading, "read_drawing", recorded)
-    return looks
-
-
-def test_a_pen_that_rests_gets_the_full_reading(page, looks):
-    next(trace(page.canvas, strokes_of("7", page.canvas)[0]))
-    wait_until(lambda: len(looks) == 2)
-    assert looks == [True, False]
-
-
-def test_what_waits_for_the_reading_gets_the_full_one_after_erasing(page, answer, looks):
+def test_what_waits_for_the_reading_gets_that_of_what_is_left_after_erasing(page, answer):
     write(page.canvas, "27")
     assert answer() == "27"
-    page.reader._moving.setInterval(60_000)
-    looks.clear()
-    rubbing = trace(page.canvas, strokes_of("27", page.canvas)[-1][:1], Qt.MouseButton.RightButton)
-    next(rubbing)
-    wait_until(lambda: looks and not page.reader.task.running)
-    list(rubbing)
+    list(trace(page.canvas, strokes_of("27", page.canvas)[-1], Qt.MouseButton.RightButton))
     acted = []
-    page.reader.when_read(lambda: acted.append(list(looks)))
-    assert acted == []
+    page.reader.when_read(lambda: acted.append(page.reader.reading.text))
     wait_until(lambda: acted)
-    assert acted == [[True, False]]
+    assert acted == ["2"]
 
 
-def test_a_pen_that_rests_gets_the_finders_full_look(page, answer):
+def test_a_sign_is_read_before_the_pen_is_lifted(page, answer):
     # Only the finder knows a sign, and this one is finished by the stroke under the pen.
     *before, last = strokes_of("25+", page.canvas)
     drag(page.canvas, *before)

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from model.data import taught
-from model.reading.kinds import CROSSED_OUT, DIGIT, LETTER, WORD
-from model.reading.reading import Mark, Number, Reading
+from model.document.kinds import CROSSED_OUT, DIGIT, LETTER, WORD
+from model.document.reading import Mark, Number, Reading
 
 
 @pytest.fixture
@@ -64,7 +64,8 @@ def test_a_doubtful_number_is_marked_whole_even_if_each_vote_was_sure(window, pa
 def test_unread_ink_is_noted_on_the_picture_and_a_turn_beside_its_name(window, show, seven):
     show(number(seven, 0.99, DIGIT))
     plain = window.check.view.grab().toImage()
-    show(number(seven, 0.99, DIGIT), unread=True)
+    show(number(seven, 0.99, DIGIT), unread=((300, 200, 40, 60),))
+    assert window.check.result.left.text() == "1 left"
     (note,) = window.check.view.notes
     assert "left unread" in note.text
     assert window.check.view.grab().toImage() != plain

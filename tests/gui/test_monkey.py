@@ -16,10 +16,10 @@ from gui.session import DataSet
 from gui.tasks import Task, stop_tasks
 from model.checking.sources import picture_of, read_framed
 from model.checking.stack import Stack
+from model.document.reading import Reading
 from model.presets import CLASSIC, DEFAULT, DIRECTIONS, Voting
 from model.progress import silent
 from model.reading.read import read_drawing
-from model.reading.reading import Reading
 from scripts.hand import drag, pause, settle, trace, write
 
 

@@ -8,11 +8,10 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
-from model.data.mnist import EASIER
 from model.errors import InputError
-from model.glyphs.digits import Digits, Origin, held_back, one_in_ten
+from model.glyphs.digits import Digits, Origin, held_back
 from model.lab import curves, disturbances
-from model.lab.curves import COMPONENTS, DIGITS, QUANTITIES, K, summary, trace
+from model.lab.curves import COMPONENTS, DIGITS, QUANTITIES, K, trace
 from model.lab.evaluate import evaluate
 from model.presets import CLASSIC, DIRECTIONS, Settings
 from model.recognizer import Recognizer
@@ -33,7 +32,7 @@ def errors_of_scikit_learn(training, asked, components=20, k=3):
 
 
 def split(digits):
-    return digits[~one_in_ten(digits)], digits[one_in_ten(digits)]
+    return digits[~held_back(digits)], digits[held_back(digits)]
 
 
 def test_error_against_k_is_that_of_scikit_learn_and_shows_overfitting(space):
@@ -59,23 +58,16 @@ def test_error_against_training_digits_fits_pca_anew_on_each_sample(space, mnist
     ]
 
 
-def test_held_out_digits_are_of_both_halves_of_mnist_unless_the_curve_says_that_they_are_easier(
-    space, mnist_train
-):
-    assert (np.flatnonzero(one_in_ten(mnist_train)) % 2).mean() == pytest.approx(0.5, abs=0.02)
-    assert EASIER not in summary(trace(K, space, SETTINGS, None), None, "")
-    beside, held = trace(K, space, SETTINGS, None, beside_network=True), held_back(space.digits)
-    assert beside[0].errors[0] == errors_of_scikit_learn(space.digits[~held], space.digits[held], k=1)
-    assert EASIER in summary(beside, None, "")
+def test_held_out_digits_are_of_both_halves_of_mnist(mnist_train):
+    assert (np.flatnonzero(held_back(mnist_train)) % 2).mean() == pytest.approx(0.5, abs=0.02)
 
 
-@pytest.mark.parametrize("beside_network", [False, True])
-def test_a_file_that_runs_from_0_to_9_in_turn_is_held_out_evenly(beside_network, mnist_train):
+def test_a_file_that_runs_from_0_to_9_in_turn_is_held_out_evenly(mnist_train):
     rows = np.column_stack([np.flatnonzero(mnist_train.labels == label)[:50] for label in range(10)]).ravel()
     digits = Digits.of(mnist_train.glyphs[rows], mnist_train.labels[rows], Origin.FILE)
     assert np.bincount(digits.labels[held_back(digits)]).tolist() == [5] * 10
-    held, _ = trace(K, train(CLASSIC, digits), SETTINGS, None, beside_network=beside_network)
-    assert held.error_rates[0] < 0.3 and not held.easier
+    held, _ = trace(K, train(CLASSIC, digits), SETTINGS, None)
+    assert held.error_rates[0] < 0.3
 
 
 def test_a_held_out_digit_with_a_copy_in_training_is_not_scored(mnist_train):
@@ -94,7 +86,7 @@ def test_under_learned_only_digits_that_the_network_never_saw_are_held_out(recog
     read, asked, space = curves._read, [], recognizer.space
     monkeypatch.setattr(curves, "SCORED", 50)
     monkeypatch.setattr(curves, "_read", lambda *a: asked.append(a[2]) or read(*a))
-    assert trace(K, space, recognizer.settings, None)[0].easier
+    trace(K, space, recognizer.settings, None)
     unseen = {row.tobytes() for row in space.features[space.testable]}
     assert sum(row.tobytes() in unseen for row in asked[0]) == 50
 

@@ -137,7 +137,7 @@ def test_with_any_settings_digits_are_rarely_refused_and_confidence_is_true(
     bands = np.digitize(said, [0.4, 0.7, 0.9, 0.99])
     for band in np.flatnonzero(np.bincount(bands) >= 100):
         claimed, errors = said[bands == band].mean(), 1 - right[bands == band].mean()
-        assert errors <= min(1 - claimed + 0.1, 3 * (1 - claimed) + 0.002)
+        assert errors <= min(1 - claimed + 0.1, 2.5 * (1 - claimed) + 0.002)
 
 
 OVERSURE = pytest.mark.xfail(reason="of pixels' answers on pen strokes that are 99% sure, 98.7% are right")
@@ -183,8 +183,7 @@ def test_a_slip_reaches_only_its_near_copies_until_a_second_lesson_agrees(recogn
     lessons, others = np.concatenate([drawn(1, 0), drawn(1, 0.1)]), drawn(100, 0.12)
     slipped = taught(recognizer, lessons[:1], 1)
     assert ones(slipped, drawn(20, 0.002)) >= 0.9
-    # The others are spread around the lesson itself, so a few of them are near copies too.
-    assert ones(slipped, others) <= 0.05
+    assert ones(slipped, others) <= 0.02
     assert ones(taught(recognizer, lessons, 1), others) >= 0.15
 
 

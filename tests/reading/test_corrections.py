@@ -8,16 +8,16 @@ from PIL import Image, ImageOps
 from model.checking.sources import MOST_PAGES, open_stack, read_framed
 from model.checking.stack import Framing, StackPage
 from model.checking.transcript import Block, Entry, Transcript
+from model.document.boxes import to_pixels, to_shares
 from model.errors import InputError
 from model.progress import silent
-from model.reading.boxes import to_pixels, to_shares
 
 
 def line(*spans):
     """Numbers, each as its text, left and right."""
     boxes = [(text, (left, 0, right - left, 20)) for text, left, right in spans]
     row = tuple(Entry(box, text, ink=box) for text, box in boxes)
-    return Transcript((400, 100), 0, False, (Block((row,), False),))
+    return Transcript((400, 100), 0, (Block((row,), False),))
 
 
 def after(first, texts, second):

@@ -9,8 +9,7 @@ from benchmarks.handwriting import TUNING
 from model.glyphs.digits import Digits, Origin
 from model.glyphs.strokes import rasterise
 from model.presets import CLASSIC, DIRECTIONS, Settings
-from model.reading.characters import Character
-from model.reading.lines import fan_of
+from model.reading.perspective import best_perspective
 from model.recognizer import Recognizer
 from model.training import train
 
@@ -21,10 +20,7 @@ WRITE = Writer({})
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_is_read(recognizer, kind, digits):
     written, text = KINDS[kind](WRITE, digits)
-    reading = read(recognizer, written)
-    if kind == "dotted paper" and reading.text != text and reading.text.replace(".", "") == text:
-        pytest.xfail("a dot of the paper that lies at the foot of the digits is read as a point")
-    assert reading.text == text
+    assert read(recognizer, written).text == text
 
 
 def test_in_other_hands_few_are_wrong_without_doubt(recognizer, handwriting):
@@ -103,14 +99,40 @@ def test_a_taught_slanted_one_leaves_the_slashes_of_a_date_alone(recognizer):
     assert read(model, WRITE("24/12/2026")).text == "24/12/2026"
 
 
+def test_a_slash_that_is_taught_as_a_one_reads_as_one(recognizer):
+    assert read(recognizer, WRITE("2/5")).text == "2/5"
+    lessons = Digits.of(rasterise([WRITE("/")]), [1], Origin.TAUGHT)
+    model = Recognizer(recognizer.space.with_taught(lessons), recognizer.settings)
+    assert read(model, WRITE("2/5")).text == "215"
+
+
+def test_taught_upright_ones_leave_slashes_alone(recognizer):
+    lessons = Digits.of(rasterise([WRITE("1")] * 5), [1] * 5, Origin.TAUGHT)
+    model = Recognizer(recognizer.space.with_taught(lessons), recognizer.settings)
+    assert read(model, WRITE("2/5")).text == "2/5"
+
+
+@pytest.mark.parametrize("text", ["22..5", "12,"])
+@pytest.mark.parametrize("medium", [list, inked], ids=["drawn", "pictured"])
+def test_what_is_no_way_to_write_a_number_is_never_sure(recognizer, medium, text):
+    assert read(recognizer, medium(WRITE(text))).doubtful
+
+
+def test_printed_words_are_no_doubt_and_give_no_digits(recognizer):
+    page = Image.new("L", (900, 300), 240)
+    ImageDraw.Draw(page).text(
+        (40, 30), "Total of all goods sold\nBill to the school office", 30, ImageFont.load_default(40)
+    )
+    page.paste(inked(WRITE("482")).convert("L").reduce(2), (100, 160))
+    reading = read(recognizer, page)
+    assert (reading.text.replace("?", "").strip(), reading.doubtful) == ("482", False)
+
+
 def test_a_ragged_column_has_no_slope():
     random = np.random.default_rng(0)
     for _ in range(20):
         lefts = random.normal(0, 5, 6)
-        assert (
-            fan_of([Character((x, 30 * row, x + 12, 30 * row + 20), 20) for row, x in enumerate(lefts)]).angle
-            == 0
-        )
+        assert best_perspective(lefts + 30j * np.arange(6), np.full(6, 20)).angle == 0
 
 
 @pytest.mark.parametrize(("pixels", "legible"), [(15, True), (8, False)])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
-from benchmarks import sudoku
+from benchmarks import paper, sudoku
 from benchmarks.handwriting import Sample, labelled, share_wrong
 from benchmarks.pages import PAPERS, photograph
 from model.glyphs.pictures import open_picture
@@ -26,17 +26,13 @@ def test_a_tilted_page_is_read_in_order(recognizer, paint, tilt):
     )
 
 
-SHOW_THROUGH = pytest.mark.xfail(reason="strong show-through on bare paper is read, as doubtful marks")
-KNOWN = {"ruled": SHOW_THROUGH}
-
-
-@pytest.mark.parametrize("paper", [pytest.param(paper, marks=KNOWN.get(paper, ())) for paper in PAPERS])
-def test_a_photo_is_read_on_any_paper(recognizer, write, paper):
+@pytest.mark.parametrize("kind", PAPERS)
+def test_a_photo_is_read_on_any_paper(recognizer, write, kind):
     lines = (
         Sample(text, [s / 100 for s in write(text)]) for text in ["2027", "385", "9146", "70", "5823"] * 9
     )
     for seed in range(2):
-        picture, text = photograph(lines, paper, seed, rows=3)
+        picture, text = photograph(lines, kind, seed, rows=3)
         assert read_picture(recognizer, picture).text == text
 
 
@@ -86,7 +82,6 @@ def test_empty_boxes_read_as_nothing(recognizer):
     assert read_picture(recognizer, form).text == ""
 
 
-@SHOW_THROUGH
 def test_specks_and_writing_from_the_back_are_ignored(recognizer, paint):
     ink = paint("358", margin=200)
     back = (
@@ -113,7 +108,7 @@ def test_a_digits_box_is_where_its_ink_is(recognizer, paint):
     page.paste(paint("8"), (3000, 700))
     left, top, right, bottom = page.getbbox()
     (mark,) = read_picture(recognizer, page).digits
-    assert mark.box == pytest.approx((left, top, right - left, bottom - top), abs=(bottom - top) / 15)
+    assert mark.box == pytest.approx((left, top, right - left, bottom - top), abs=3)
 
 
 def test_what_a_digit_would_teach_is_the_glyph_that_was_voted_on(recognizer, paint):
@@ -133,9 +128,20 @@ def test_other_peoples_scans_are_read(recognizer, handwriting, name, most):
     assert wrong(recognizer, {file: file.parent.name for file in (handwriting / name).glob("*/*")}) <= most
 
 
-@pytest.mark.parametrize(("name", "most"), [("photos", 0.03), ("cheques", 0.07), ("pages", 0.16)])
+@pytest.mark.parametrize(("name", "most"), [("photos", 0.03), ("cheques", 0.07), ("pages", 0.12)])
 def test_other_peoples_paper_is_read(recognizer, handwriting, name, most):
     assert wrong(recognizer, labelled(name)) <= most
+
+
+def test_handwritten_numbers_on_real_pages_are_read_exactly(recognizer, handwriting):
+    outcomes = []
+    for page in paper.pages():
+        picture = open_picture(page.file)
+        outcomes += page.outcomes(paper.entries_of(read_picture(recognizer, picture), picture.info["scale"]))
+    right, doubted, wrong_without_doubt = np.mean(outcomes, 0)
+    assert right >= 0.78
+    assert doubted <= 0.45
+    assert wrong_without_doubt <= 0.04
 
 
 def test_sudoku_photos_are_read(recognizer, handwriting):

@@ -7,7 +7,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from model.errors import InputError
 from model.glyphs.pictures import open_picture
-from model.reading.pictured import glyph_of
+from model.reading.picture import glyph_of
 from model.reading.read import read_picture
 
 

@@ -129,14 +129,14 @@ def test_other_peoples_digits_are_read(recognizer, handwriting, name, most):
 
 def test_other_peoples_letters_are_refused(recognizer, handwriting):
     readings = read_drawings(recognizer, [letter.drawing for letter in samples("letters")])
-    assert np.mean([reading.text == "?" for reading in readings]) >= 0.94
-    assert np.mean([bool(digits_of(reading.text)) for reading in readings]) <= 0.055
+    assert np.mean([reading.text == "?" for reading in readings]) >= 0.95
+    assert np.mean([bool(digits_of(reading.text)) for reading in readings]) <= 0.03
 
 
 def test_other_peoples_numbers_are_read_with_no_gaps(recognizer, handwriting):
     written = list(numbers(samples("pendigits", HELD_OUT), 200, 0))
     readings = read_drawings(recognizer, [number.drawing for number in written])
-    assert share_wrong([each.text for each in written], [each.text for each in readings]) <= 0.05
+    assert share_wrong([each.text for each in written], [each.text for each in readings]) <= 0.03
 
 
 def test_other_peoples_sums_are_read(recognizer, handwriting):
@@ -182,6 +182,24 @@ def test_a_long_dash_between_digits_is_not_lost(recognizer, write):
     assert without_spaces(read_drawing(recognizer, strokes).text) == "8-7"
 
 
-@pytest.mark.parametrize("text", ["2024", "38 5", "96\n40"])
-def test_a_growing_stroke_joins_its_digit_or_begins_the_next(recognizer, write, text):
-    assert read_drawing(recognizer, write(text), growing=True).text == text
+@pytest.mark.parametrize("text", ["2024", "38 5", "96\n40", "1/2", "04/01/2027"])
+def test_a_finished_mark_stays_as_it_is_while_the_next_is_drawn(recognizer, write, text):
+    assert read_drawing(recognizer, write(text)).text == text
+    *done, last = write(text)
+    earlier = {stroke.tobytes() for stroke in write(text[:-1])}
+    for count in range(2, len(last), 4):
+        marks = read_drawing(recognizer, [*done, last[:count]]).marks
+        finished = [mark.text for mark in marks if mark.ink[0].tobytes() in earlier]
+        assert "".join(finished) == "".join(text[:-1].split()), count
+
+
+def test_an_8_of_two_rings_is_one_before_the_pen_is_lifted(recognizer):
+    turns = np.linspace(0, 2 * np.pi, 40)
+    upper, lower = (np.c_[26 * np.sin(turns), y - 25 * np.cos(turns)] for y in (25, 75))
+    assert read_drawing(recognizer, [upper, lower[:-2]]).text == "8"
+
+
+@pytest.mark.parametrize("size", [0.25, 0.4])
+def test_a_small_digit_beside_a_large_one_is_read(recognizer, write, size):
+    small = [size * stroke + (85, 100 - 100 * size) for stroke in write("5")]
+    assert without_spaces(read_drawing(recognizer, [*write("2"), *small]).text) == "25"

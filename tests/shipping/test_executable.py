@@ -68,8 +68,8 @@ def without_output(*command):
 
 
 def test_it_is_small_and_holds_no_keras_or_unused_libraries(program):
-    assert megabytes(program.parent) <= 300
-    for unused in "keras", "jax*", "libQt6Qml*", "libQt6Quick*", "libQt6Network*", "libgtk*", "scipy*":
+    assert megabytes(program.parent) <= 600
+    for unused in "keras", "jax*", "libQt6Qml*", "libQt6Quick*", "libQt6Network*", "libgtk*":
         assert not list(program.parent.rglob(unused))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from model.method.network import Network
-from model.reading import finder
+from model.reading import finder, fits
 from model.storage.files import ROOT
 
 
@@ -77,11 +77,12 @@ for build, shape in (feature_network.build, (28, 28)), (finder.build, (32, 48)):
     assert [float(gap) < 1e-4 for gap in python("-c", script).split()] == [True, True]
 
 
-def test_the_doubt_is_fitted_to_trust_what_is_plainly_there(tmp_path):
-    python("-m", "training", "doubt", "--pages", 200, "--output", tmp_path / "doubt.json")
-    fitted, shipped = (
-        json.loads(path.read_bytes()) for path in (tmp_path / "doubt.json", ROOT / "resources/doubt.json")
-    )
-    assert len(fitted) == len(shipped)
-    plain, faint = [1, 0, 5, 0, 5, 1, 0, 0, 6], [1, 0, -0.4, 0.3, 0, 0.3, 0.3, 0.4, 0]
-    assert np.dot(fitted, plain) > 2 > np.dot(fitted, faint)
+def test_the_reader_is_fitted_to_trust_what_is_plainly_there(tmp_path):
+    python("-m", "training", "reader", "--pages", 150, "--output", tmp_path / "reader.json")
+    fitted, shipped = (json.loads(path.read_bytes()) for path in (tmp_path / "reader.json", fits.FILE))
+    for medium, questions in shipped.items():
+        assert {name: set(terms) for name, terms in fitted[medium].items()} == {
+            name: set(terms) for name, terms in questions.items()
+        }
+        assert fitted[medium]["digit"]["finder"] > 0
+        assert fitted[medium]["joined"]["any × starts"] < 0

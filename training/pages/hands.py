@@ -3,14 +3,18 @@
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+import cv2
 import numpy as np
 
-from model.reading.kinds import CROSSED_OUT, DIGIT, LETTER, SIGNS
+from model.document.kinds import CROSSED_OUT, DIGIT, FILLER, LETTER, SIGNS
 from training.pages import shapes
 from training.pages.chance import Chance
 from training.pages.shapes import Shape
 
-OPERATORS = "+-×÷=/"
+OPERATORS = "+-×÷=/±<>"
+FILLERS = "✓✗●"
+# Only a half is read. The others are a "?".
+FRACTIONS = {"½": "12", "¼": "14", "¾": "34"}
 # The least share of the light that writing takes from a pixel. Fainter marks are the paper's own.
 FAINTEST = 0.13
 # Straight lines: those of tables and forms, and those that the paper came with.
@@ -49,6 +53,11 @@ class Character:
     starts: bool
     """Whether it is the first of a number or a word."""
     shape: Shape
+    printed: bool = False
+    turns: int = 0
+    """By how many quarters it is turned anticlockwise, on an upright page."""
+    in_a_sum: bool = False
+    """Whether it follows or is a sign within a sum, which is one number however widely it is spaced."""
 
 
 @dataclass(eq=False)
@@ -77,11 +86,24 @@ class Writing:
         joined = [replace(each, starts=not place) for place, each in enumerate(self.characters)]
         return Writing(joined, self.others)
 
+    def centred(self, place: np.ndarray) -> "Writing":
+        return self.shifted(*(place - self.corners().reshape(2, 2).mean(0)))
+
+    def turned(self, turns: int) -> "Writing":
+        characters = [replace(each, turns=turns) for each in self.characters]
+        return Writing(characters, self.others).moved(cv2.getRotationMatrix2D((0, 0), 90 * turns, 1))
+
+    @property
+    def inks(self) -> list[Ink]:
+        return [*self.others, *(each.ink for each in self.characters)]
+
     def crossed_out(self) -> "Writing":
         return Writing([replace(each, kind=CROSSED_OUT) for each in self.characters], self.others)
 
 
 def kind_of(character: str) -> str:
+    if character in FILLERS:
+        return FILLER
     return DIGIT if character.isdigit() else character if character in SIGNS else LETTER
 
 
@@ -98,11 +120,12 @@ class Font:
         """From the left edge `x`, with the digits' tops at `y`."""
         writing = Writing()
         for character in text:
-            font = self._font if shapes.has(self._font, character) else shapes.fonts(shapes.PRINTED)[0]
-            shape = shapes.typeset(font, character if shapes.has(font, character) else "E")
+            shape = shapes.typeset(self._font, character)
             ink = self._ink(shape).moved(np.array([[self.size * self._width, 0, x], [0, self.size, y]]))
             first = not writing.characters
-            writing.characters.append(Character(character, kind_of(character), ink, self.size, first, shape))
+            writing.characters.append(
+                Character(character, kind_of(character), ink, self.size, first, shape, printed=not ink.pen)
+            )
             x += (shape.advance + self._tracking) * self.size * self._width
         return writing
 
@@ -113,7 +136,9 @@ class Font:
 class Hand:
     """One writer with one pen. Lengths are as for `Font`."""
 
-    def __init__(self, chance: Chance, size: float, darkness: float, unseen: bool) -> None:
+    def __init__(
+        self, chance: Chance, size: float, darkness: float, unseen: bool, on_canvas: bool = False
+    ) -> None:
         self._chance, self._unseen = chance, unseen
         self.size = size
         self.pen = size * (chance.scale(0.035, 0.13) if chance(0.87) else chance.scale(0.015, 0.24))
@@ -132,6 +157,19 @@ class Hand:
         self._from_font, self._own_weight = chance(0.16), chance(0.12)
         # A 1 that is only a bar is easily taken for a rule, or for part of its neighbour.
         self._bars = chance.weighted({0: 1, 0.9: 1})
+        # A broad nib, or a second stroke of the pen over the first.
+        self._nib = chance.uniform(0.02, 0.07) * chance(0.08)
+        if on_canvas:
+            # Only the styles have a pen's own strokes, and the canvas has one pen.
+            self._from_mnist, self._from_font, self._own_weight, self._nib, self._joins = (
+                0.2,
+                False,
+                False,
+                0,
+                0,
+            )
+            self.pen = 0.04 * size
+            self._gap, self._slant = max(self._gap, chance.uniform(-0.05, 0.15)), min(self._slant, 0.35)
         self._styles: dict[str, int] = {}
         self.space = min(max(0.62, 2.4 * self._gap + 0.35), 1.25)
         """The least blank between two numbers."""
@@ -144,8 +182,10 @@ class Hand:
             shape = self._shape(character)
             filled = self._own_weight and bool(shape.outline) and character.isdigit()
             paths = shape.outline if filled else shape.strokes
+            if not filled and (self._nib or chance(0.015)):
+                paths = [*paths, *(path + np.array([self._nib or 0.07, 0]) for path in paths)]
             matrix = self._posture(character, before)
-            if place == len(text) - 1 and character in "-=":
+            if 0 < place == len(text) - 1 and character in "-=":
                 matrix = self._closing(matrix, character)
             across = np.concatenate(paths) @ matrix[0, :2]
             gap = 0 if before == " " else self._blank(before, character)
@@ -159,21 +199,32 @@ class Hand:
             matrix = matrix * self.size + [[0, 0, x], [0, 0, y]]
             pen = 0 if filled else self.pen * (chance.uniform(0.9, 1.9) if character in ".:" else 1)
             ink = Ink(paths, pen, min(self.darkness * chance.factor(0.1), 1)).moved(matrix)
-            if chance(0.25 if character in ".,:" else 0.015):
+            if character == "●":
+                ink = replace(ink, pen=self.size * chance.uniform(0.14, 0.3))
+            if chance(0.2 if character in ".,:" else 0.015):
                 ink = replace(ink, darkness=max(ink.darkness * chance.uniform(0.25, 0.6), 0.15))
             joins = self._joins * (2 if before + character == "00" else 0.6)
             if (before + character).isdigit() and chance(joins):
                 writing.others.append(self._join(writing.characters[-1], ink, character))
             writing.characters.append(
-                Character(character, kind_of(character), ink, self.size, before == " " or gap > 1.1, shape)
+                Character(
+                    character,
+                    kind_of(character),
+                    ink,
+                    self.size,
+                    before == " " or gap > 1.1,
+                    shape,
+                    in_a_sum=before != " " and bool({before, character} & set(OPERATORS + ":")),
+                )
             )
         return writing
 
     def _shape(self, character: str) -> Shape:
         chance = self._chance
+        if character in FRACTIONS:
+            return self._fraction(*FRACTIONS[character])
         if character.isalpha() or (self._from_font and character.isdigit()):
-            font = self._font if shapes.has(self._font, character) else shapes.fonts(shapes.PRINTED)[0]
-            return shapes.typeset(font, character)
+            return shapes.bent(shapes.typeset(self._font, character), chance.arrays)
         if character == "1" and chance(self._bars):
             bar = np.array([[0, 0], [chance.gauss(0, 0.015), 0.5], [0, 1]])
             return replace(shapes.mnist_digit(1, chance.arrays, self._unseen), strokes=[bar], outline=[])
@@ -182,6 +233,35 @@ class Hand:
         if character not in self._styles or chance(0.2):
             self._styles[character] = shapes.choose_style(character, chance.arrays)
         return shapes.styled(character, self._styles[character], chance.arrays, self._unseen)
+
+    def _fraction(self, upper: str, lower: str) -> Shape:
+        """Stacked, or on either side of a slash."""
+        chance = self._chance
+
+        def small(digit: str, height: float, x: float, y: float) -> list[np.ndarray]:
+            strokes = self._shape(digit).strokes
+            points = np.concatenate(strokes)
+            return [(each - (points.min(0) + points.max(0)) / 2) * height + (x, y) for each in strokes]
+
+        high, low = chance.uniform(0.4, 0.8), chance.uniform(0.45, 0.9)
+        if chance(0.35):
+            level, reach, room = (
+                chance.uniform(0.4, 0.7),
+                chance.uniform(0.25, 0.6),
+                chance.uniform(0.02, 0.2),
+            )
+            bar = np.array([[-reach, level], [reach, level + chance.gauss(-0.03, 0.06)]])
+            top = small(upper, high, chance.gauss(0, 0.07), level - room - high / 2)
+            return Shape([*top, bar, *small(lower, low, chance.gauss(0, 0.08), level + room + low / 2)], [])
+        run, rise = chance.uniform(0.12, 0.5), chance.uniform(0.55, 0.95)
+        slash = np.array([[run, 0.5 - rise], [chance.gauss(0, 0.03), 0.5], [-run, 0.5 + rise]])
+        top = small(upper, high, -chance.uniform(0.12, 0.42), chance.uniform(-0.05, 0.3))
+        foot = small(lower, low, low * chance.uniform(0.35, 0.75), chance.uniform(0.72, 1.05))
+        # A quick hand doesn't lift the pen between the three.
+        points = np.concatenate(top)
+        joins = [np.array([points[points[:, 1].argmax()], slash[0]])] * chance(0.25)
+        joins += [np.array([slash[2], min(np.concatenate(foot), key=sum)])] * chance(0.15)
+        return Shape([*top, slash, *foot, *joins], [])
 
     def _posture(self, character: str, before: str) -> np.ndarray:
         """(2, 3) the character's own size, width, lean and height on the line."""
@@ -192,6 +272,8 @@ class Hand:
             height, width = height * self._zeros, width * chance.uniform(1, 1.35)
         elif character in "14579" and chance(0.15):
             height, width, anchor = height * chance.uniform(1.1, 1.45), width * 0.85, chance.random()
+        elif character.isdigit() and chance(0.03):
+            height *= chance.uniform(0.55, 0.8)
         elif character in OPERATORS:
             height, anchor = height * chance.factor(0.13 if character == "/" else 0.2), 0.55
             width *= chance.scale(1, 2) if character in "=-" and chance(0.25) else 1
@@ -221,8 +303,10 @@ class Hand:
         if pair.isalpha():
             return chance.gauss(min(self._gap, 0.15), 0.04)
         gap = chance.gauss(self._gap, 0.06 * self._unevenness) + self.pen / self.size / 2
-        if any(each in OPERATORS for each in pair):
-            room = 0.4 if "/" in pair and chance(0.55) else 1.6 if "=" in pair and chance(0.5) else 1
+        if pair == "11" and chance(0.5):
+            return chance.uniform(0.06, 0.2) + self.pen / self.size / 2
+        if any(each in OPERATORS for each in pair) or (":" in pair and self._gap > 0.2):
+            room = 0.2 if "/" in pair and chance(0.65) else 1.6 if "=" in pair and chance(0.5) else 1
             return max(gap, 0.04) + self._operator_gap * chance.uniform(0.3, 1.2) * room
         if not pair.isdigit() or pair == "11":
             # A point may be tucked under a 7, or between the feet of its neighbours.

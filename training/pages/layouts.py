@@ -1,59 +1,83 @@
-"""Where things stand on a page: lines, ruling, and marks around numbers."""
-
-from dataclasses import dataclass
+"""Where things stand on a page: lines, column sums and ruling."""
 
 import numpy as np
 
 from training.pages import shapes, texts
-from training.pages.chance import Chance
 from training.pages.hands import RULING, WALL, Font, Hand, Ink, Script, Writing
-
-
-@dataclass(frozen=True)
-class Plan:
-    chance: Chance
-    width: float
-    height: float
-    size: float
-    """The usual height of the writing."""
-    darkness: float
-    unseen: bool
-    """Whether MNIST's digits come from those that are held back from the networks."""
-    printed: float
-    """The share of writers that are fonts."""
-
-    def writer(self, usual: bool = True) -> Hand | Font:
-        chance, size, darkness = self.chance, self.size, self.darkness
-        if not usual:
-            size, darkness = size * chance.scale(0.45, 1.5), chance.uniform(0.2, 0.95)
-        if chance(self.printed):
-            return Font(chance, size, darkness, shapes.PRINTED)
-        return Hand(chance, size, darkness, self.unseen)
+from training.pages.marks import marked, underline
+from training.pages.plan import Plan
 
 
 def lines(plan: Plan) -> Writing:
     chance, page, writer = plan.chance, Writing(), plan.writer()
     pitch = chance.uniform(1.25, 2.2) if chance(0.8) else chance.uniform(2, 5)
-    y, words = chance.uniform(-0.3, pitch - 1) * plan.size, chance.weighted({0: 5, 0.25: 3, 0.85: 1.6})
+    y, words = chance.uniform(-0.3, pitch - 1) * plan.size, chance.weighted({0: 5, 0.25: 3, 0.85: 2})
     while y < plan.height - 0.5 * writer.size:
         x, spread = chance.uniform(-0.5, 2) * writer.size, chance.scale(0.2, 2.5)
         while x < plan.width - 0.5 * writer.size:
             item = phrase(plan, writer, x, y + chance.gauss(0, 0.05) * writer.size, words)
             page.add(item)
             x = item.corners()[2] + writer.size * (writer.space + spread * chance.random())
-            if chance(0.04):
-                # A row of dots to write on.
-                xs = np.arange(
-                    x, x + writer.size * chance.uniform(2, 8), writer.size * chance.uniform(0.2, 0.45)
-                )
-                dots = [np.full((2, 2), (at, y + writer.size)) for at in xs]
-                page.others.append(Ink(dots, writer.size * chance.uniform(0.07, 0.14), writer.darkness))
-                x = chance.choice([x, xs[-1] + writer.size])
+            if chance(0.07):
+                page.others.append(dotted_line(plan, item.corners()[chance.choice([0, 2])], y + writer.size))
         y += pitch * writer.size
         if chance(0.35):
             writer = plan.writer(chance(0.5))
             y += 0.2 * writer.size
     return page
+
+
+def prose(plan: Plan) -> Writing:
+    """The small print of a form, with a number here and there."""
+    chance, page = plan.chance, Writing()
+    y = chance.uniform(-0.3, 2) * plan.size
+    while y < plan.height:
+        font = Font(chance, plan.size * chance.uniform(0.7, 1), plan.darkness, shapes.PRINTED)
+        x = chance.uniform(-1, 3) * font.size
+        while x < plan.width and chance(0.93):
+            word = texts.word(chance)
+            forms: dict[str, float] = {
+                word: 12,
+                word + chance.choice(".,:"): 3,
+                f"({word})": 1,
+                texts.number(chance): 2,
+            }
+            forms[word + chance.choice("/-") + texts.word(chance)] = 0.7
+            page.add(item := font.write(chance.weighted(forms), x, y))
+            x = item.corners()[2] + font.size * chance.uniform(0.35, 0.65)
+        y += font.size * chance.uniform(1.45, 3)
+    return page
+
+
+def column_sum(plan: Plan, hand: Hand | None = None) -> Writing:
+    """Numbers under each other, flush right, with a rule above the last."""
+    chance, page, writer = plan.chance, Writing(), hand or plan.writer()
+    right, y = chance.uniform(0.4, 1) * plan.width, chance.uniform(-1, 0.5) * plan.size
+    most = chance.randint(1, 4)
+    for sign in "", chance.choice(["+", "+", "-", "×", ""]), None:
+        if sign is None:
+            left, _, _, bottom = page.corners()
+            y = bottom + plan.size * chance.uniform(0.1, 0.6)
+            page.others.append(
+                Ink([underline(chance, left, right, y, plan.size)], writer.pen, writer.darkness)
+            )
+            y += plan.size * chance.uniform(0.15, 0.6)
+        item = writer.write((sign or "") + chance.text("0123456789", most, most + 1), 0, y)
+        page.add(item.shifted(right - item.corners()[2], 0))
+        y += plan.size * chance.uniform(1.25, 1.8)
+    return page
+
+
+def dotted_line(plan: Plan, left: float, foot: float) -> Ink:
+    """Dots or dashes to write on."""
+    chance, size = plan.chance, plan.size
+    step, dash = size * chance.scale(0.12, 0.42), chance.choice([0, 0, 0.5])
+    xs = np.arange(left - size * chance.uniform(0, 2), left + size * chance.uniform(3, 10), step)
+    level = foot + size * chance.gauss(0.03, 0.12)
+    dots = [np.array([(x, level), (x + dash * step, level)]) for x in xs]
+    return Ink(
+        dots, min(size * chance.uniform(0.05, 0.13), 0.45 * step), plan.darkness * chance.uniform(0.5, 1)
+    )
 
 
 def phrase(plan: Plan, writer: Hand | Font, x: float, y: float, words: float) -> Writing:
@@ -72,7 +96,9 @@ def phrase(plan: Plan, writer: Hand | Font, x: float, y: float, words: float) ->
     if x < 2 * writer.size and (excess := item.corners()[2] - plan.width) > 0 and chance(0.6):
         # Of what is too long for the picture, the end must be seen as often as the start.
         item = item.shifted(-excess * chance.uniform(0.3, 1.1) - 4, 0)
-    if isinstance(writer, Hand) and text.isdigit() and len(text) < 5 and chance(0.14):
+    if "/" in text and chance(0.35):
+        item.others.append(dotted_line(plan, item.corners()[0], y + writer.size))
+    if isinstance(writer, Hand) and text.isdigit() and len(text) < 5 and chance(0.1):
         cents = Hand(chance, writer.size * chance.uniform(0.45, 0.65), writer.darkness, plan.unseen)
         cents.pen = min(writer.pen, 0.13 * cents.size)
         left, top = (
@@ -82,55 +108,6 @@ def phrase(plan: Plan, writer: Hand | Font, x: float, y: float, words: float) ->
         item.add(cents.write(chance.text("01234567890059", 1, 2), left, top))
         return item
     return marked(chance, item, writer)
-
-
-def marked(chance: Chance, item: Writing, writer: Hand | Font) -> Writing:
-    """The item; perhaps ringed, boxed, underlined, struck through or scribbled out."""
-    short = len(item.characters) <= 4
-    how = chance.weighted({"": 80, "ring": 7 * short, "box": 1.5, "underline": 4, "strike": 6, "scribble": 4})
-    if not how:
-        return item
-    size, (left, top, right, bottom) = writer.size, item.corners()
-    paths = []
-    if how == "ring":
-        turns = chance.uniform(0, 6.3) + np.linspace(0, chance.uniform(5.9, 7.2), 28)
-        radii = np.array([right - left, bottom - top]) * chance.uniform(0.58, 0.75) + size * chance.uniform(
-            0.1, 0.5
-        )
-        radii[0] = max(radii[0], radii[1] * chance.uniform(0.7, 1.1))
-        swell = 1 + 0.05 * np.sin(turns * chance.uniform(0.5, 2))[:, None]
-        paths = [
-            np.c_[np.cos(turns), np.sin(turns)] * radii * swell + [(left + right) / 2, (top + bottom) / 2]
-        ]
-    elif how == "box":
-        corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom], [left, top]])
-        outwards = np.sign(corners - corners[:4].mean(0))
-        paths = [corners + outwards * size * chance.uniform(0.12, 0.5)]
-    elif how == "underline":
-        level = bottom + size * chance.uniform(-0.12, 0.3)
-        paths = [_stroke(chance, left, right, level + 0.2 * size * n, size) for n in range(1 + chance(0.25))]
-    elif how == "strike" and len(item.characters) > 1:
-        levels = (
-            top + (bottom - top) * chance.uniform(0.35, 0.65) for _ in range(chance.choice([1, 1, 2, 3]))
-        )
-        paths, item = [_stroke(chance, left, right, level, size) for level in levels], item.crossed_out()
-        if chance(0.2):
-            paths = [np.array([[left, bottom], [right, top]]), np.array([[left, top], [right, bottom]])]
-    else:
-        first = chance.randrange(len(item.characters)) if chance(0.5) else 0
-        last = first + 1 if first or chance(0.3) else len(item.characters)
-        gone = Writing(item.characters[first:last]).crossed_out()
-        item.characters[first:last] = gone.characters
-        paths = [_zigzag(chance, gone.corners(), size)]
-        if chance(0.12):
-            middle = gone.corners().reshape(2, 2).mean(0)
-            item.others.append(
-                Ink([np.array([middle, middle])], size * chance.uniform(0.9, 1.2), writer.darkness)
-            )
-    item.others.append(
-        Ink(paths, writer.pen * chance.uniform(0.8, 1.2), writer.darkness, WALL * (how == "box"))
-    )
-    return item
 
 
 def ruling(plan: Plan) -> list[Ink]:
@@ -185,32 +162,6 @@ def borders(plan: Plan, foot: float) -> list[Ink]:
     )
 
 
-def strays(plan: Plan) -> list[Ink]:
-    """Specks, and long strokes that are part of something else."""
-    chance, found = plan.chance, []
-    for _ in range(chance.randint(1, 4)):
-        at = chance.arrays.random(2) * [plan.width, plan.height]
-        if chance(0.7):
-            path, pen = at + chance.arrays.normal(0, 0.4, (2, 2)), chance.uniform(0.4, 1.3)
-        else:
-            turns = chance.uniform(0, 6.3) + np.cumsum(np.full(14, chance.gauss(0, 0.1)))
-            path = at + np.cumsum(np.c_[np.cos(turns), np.sin(turns)], 0) * chance.uniform(5, 14)
-            pen = chance.scale(0.5, 3)
-        found.append(Ink([path], pen, plan.darkness * chance.uniform(0.2, 0.9)))
-    return found
-
-
-def fibres(plan: Plan) -> list[Ink]:
-    """The paper's own faint curls, which a closer look makes as large as writing."""
-    chance = plan.chance
-    turns = chance.arrays.normal(0, 0.6, (chance.randint(2, 25), 8)).cumsum(1) + chance.arrays.uniform(
-        0, 6.3, (1, 1)
-    )
-    steps = np.stack([np.cos(turns), np.sin(turns)], -1) * chance.uniform(1, 5)
-    starts = chance.arrays.random((len(turns), 1, 2)) * [plan.width, plan.height]
-    return [Ink(list(starts + steps.cumsum(1)), chance.scale(0.8, 3), chance.uniform(0.015, 0.06))]
-
-
 def grid(
     plan: Plan, xs: np.ndarray, ys: np.ndarray, darkness: float, *, rule: int = WALL, gaps: float = 0
 ) -> list[Ink]:
@@ -237,17 +188,3 @@ def grid(
         return [broken, Ink(list(ends[:24]), pen, 0, rule)]
     bold = Ink(paths[::3], min(pen * chance.uniform(1.5, 3.5), 4.5), min(darkness * chance.uniform(1, 2), 1))
     return [Ink(paths, pen, darkness, rule), *[bold] * chance(0.25 if rule == WALL else 0.1)]
-
-
-def _stroke(chance: Chance, left: float, right: float, level: float, size: float) -> np.ndarray:
-    xs = np.linspace(left - size * chance.uniform(0, 0.4), right + size * chance.uniform(0, 0.4), 4)
-    slope = np.linspace(-1, 1, 4) * chance.gauss(0, 0.09)
-    return np.c_[xs, level + size * (slope + chance.arrays.normal(0, 0.025, 4))]
-
-
-def _zigzag(chance: Chance, corners: np.ndarray, size: float) -> np.ndarray:
-    low, extent = corners[:2], np.maximum(corners[2:] - corners[:2], 0.5 * size)
-    along = chance.randrange(2)
-    count = int(extent[along] / size * chance.uniform(6, 14)) + 4
-    points = np.c_[np.linspace(0, 1, count), np.arange(count) % 2][:, :: -1 if along else 1]
-    return low + points * extent + chance.arrays.normal(0, 0.06 * size, (count, 2))

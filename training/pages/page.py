@@ -1,23 +1,33 @@
 """A whole generated picture, with the place of every character in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from model.reading import finder
-from training.pages import forms, layouts, paper
+from training.pages import clutter, combs, forms, layouts, marks, paper
 from training.pages.chance import Chance
 from training.pages.hands import RULING, Character, Font, Ink, Writing
-from training.pages.layouts import Plan
 from training.pages.paper import GRAINS, Size
+from training.pages.plan import Plan
 
 # Ink is drawn at this many times the picture's size, and placed to an eighth of that pixel.
 FINE, SHIFT = 2, 3
 # A line that takes less of the light is lost in the paper.
 FAINTEST_RULE = 0.05
 # Upside down is the hardest to tell.
-TURNS = 1, 2, 2, 2, 3
+TURNS = 1, 1, 2, 2, 2, 3, 3, finder.MIRRORED, finder.MIRRORED
+LAYOUTS: dict[Callable[[Plan], Writing] | None, float] = {
+    layouts.lines: 48,
+    layouts.prose: 7,
+    layouts.column_sum: 3,
+    forms.table: 36,
+    forms.headings: 2,
+    combs.combs: 7,
+    combs.tally: 8,
+}
 # Writing that must be found: a little past the heights on which the reader relies.
 HEIGHTS = finder.HEIGHTS[0] - 1, finder.HEIGHTS[1] + 4
 
@@ -28,21 +38,28 @@ class Page:
     """(height, width) uint8."""
     characters: list[Character]
     turns: int
-    """By how many quarters the writing is turned anticlockwise."""
+    """By how many quarters the writing is turned anticlockwise; or `finder.MIRRORED`."""
     rules: np.ndarray | None = None
     """(height, width, 3) uint8: where lines run across, where down, and where they are the paper's own."""
 
 
-def sheet(chance: Chance, size: Size, *, readable: bool = False, unseen: bool = False) -> Page:
+def sheet(
+    chance: Chance,
+    size: Size,
+    *,
+    readable: bool = False,
+    unseen: bool = False,
+    usual: tuple[int, int] = HEIGHTS,
+) -> Page:
     """Part of a larger picture. Unless it must be `readable`, it may be turned, or too near or too far."""
-    if not readable and chance(0.09):
+    if not readable and chance(0.06):
         return Page(paper.photographed(chance, paper.surface(chance, size), 0.5), [], 0)
-    heights = {HEIGHTS: 84} | ({} if readable else {(3, 11): 7, (46, 190): 9})
+    heights = {usual: 84} | ({} if readable else {(4, HEIGHTS[0]): 7, (HEIGHTS[1], 190): 8})
     plan = _plan(chance, size, chance.scale(*chance.weighted(heights)), unseen)
-    turns = 0 if readable or chance(0.87) else chance.choice(TURNS)
+    turns = 0 if readable or chance(0.89) else chance.choice(TURNS)
     if turns % 2:
         plan = replace(plan, width=plan.height, height=plan.width)
-    layout = chance.weighted({layouts.lines: 60, forms.table: 36, forms.combs: 9, None: 0 if readable else 5})
+    layout = chance.weighted({**LAYOUTS, None: 0 if readable else 4})
     # Tiny writing is slow to draw, and a corner of it teaches as much.
     extent = min(plan.size / 12, 1)
     writing = (
@@ -59,8 +76,10 @@ def sheet(chance: Chance, size: Size, *, readable: bool = False, unseen: bool = 
         )
     if layout in (layouts.lines, None) and chance(0.4):
         writing.others[:0] = layouts.ruling(plan)
+    if chance(0.2):
+        writing.others += clutter.clutter(plan)
     tilt = chance.gauss(0, 0.04) if chance(0.75) else chance.gauss(0, 0.16)
-    matrix = cv2.getRotationMatrix2D((0, 0), np.degrees(tilt) + 90 * turns, 1)
+    matrix = _turn(np.degrees(tilt), turns)
     # Seen from one side, a small part of a page is sheared and narrowed.
     if chance(0.3):
         matrix[:, :2] = matrix[:, :2] @ [[chance.factor(0.18), chance.gauss(0, 0.14)], [0, 1]]
@@ -68,22 +87,29 @@ def sheet(chance: Chance, size: Size, *, readable: bool = False, unseen: bool = 
     return _finished(plan, writing.moved(matrix), size, turns, roomy=True)
 
 
-def snippet(chance: Chance, largest: Size, *, readable: bool = False, unseen: bool = False) -> Page:
+def snippet(
+    chance: Chance,
+    largest: Size,
+    *,
+    readable: bool = False,
+    unseen: bool = False,
+    usual: tuple[int, int] = HEIGHTS,
+) -> Page:
     """A picture that holds one number or one digit, and little else."""
-    plan = _plan(chance, largest, chance.scale(*HEIGHTS), unseen)
+    plan = _plan(chance, largest, chance.scale(*usual), unseen)
     writer = plan.writer()
     if chance(0.03):
         writing = writer.write(
             chance.choice("AEFHKMNRWXkmwx") if isinstance(writer, Font) or chance(0.4) else "?", 0, 0
         )
     elif chance(0.27):
-        writing = layouts.marked(chance, writer.write(chance.choice("01123456789"), 0, 0), writer)
+        writing = marks.marked(chance, writer.write(chance.choice("01123456789"), 0, 0), writer)
     else:
         writing = layouts.phrase(plan, writer, 0, 0, 0.1)
-    turns = 0 if readable or len(writing.characters) < 2 or chance(0.88) else chance.choice(TURNS)
-    writing = writing.moved(cv2.getRotationMatrix2D((0, 0), chance.gauss(0, 3) + 90 * turns, 1))
+    turns = 0 if readable or len(writing.characters) < 2 or chance(0.91) else chance.choice(TURNS)
+    writing = writing.moved(_turn(chance.gauss(0, 3), turns))
     left, top, right, bottom = writing.corners()
-    room = chance.scale(0.1, 1.2) * plan.size
+    room = chance.scale(0.1, 1.5) * plan.size
     margins = [room * chance.uniform(-0.05, 1) + 1 for _ in range(4)]
     height = int(np.clip(bottom - top + margins[1] + margins[3], 8, largest[0]))
     width = int(np.clip(right - left + margins[0] + margins[2], 8, largest[1]))
@@ -98,6 +124,11 @@ def snippet(chance: Chance, largest: Size, *, readable: bool = False, unseen: bo
     return _finished(plan, writing, (height, width), turns, roomy=False)
 
 
+def _turn(degrees: float, turns: int) -> np.ndarray:
+    matrix = cv2.getRotationMatrix2D((0, 0), degrees + 90 * turns, 1)
+    return matrix * [-1, 1, 1] if turns == finder.MIRRORED else matrix
+
+
 def _plan(chance: Chance, size: Size, height: float, unseen: bool) -> Plan:
     darkness = chance.uniform(0.45, 0.97) if chance(0.8) else chance.uniform(0.18, 0.45)
     return Plan(chance, size[1], size[0], height, darkness, unseen, chance.weighted({0: 6, 0.4: 2.2, 1: 1.1}))
@@ -107,10 +138,10 @@ def _finished(plan: Plan, writing: Writing, size: Size, turns: int, roomy: bool)
     chance, characters = plan.chance, writing.characters
     on_screen, light = chance(0.22), chance(0.08)
     if not on_screen and chance(0.25):
-        writing.others += layouts.strays(plan)
+        writing.others += clutter.strays(plan)
     if chance(0.1 if characters else 0.6):
-        writing.others += layouts.fibres(plan)
-    ink = _drawn([*writing.others, *(character.ink for character in characters)], size)
+        writing.others += clutter.fibres(plan)
+    ink = _drawn(writing.inks, size)
     rules = _rules(writing.others, size)
     if on_screen:
         ink = np.minimum(ink / max(plan.darkness, 0.5), 1) if chance(0.7) else ink
@@ -136,6 +167,11 @@ def _finished(plan: Plan, writing: Writing, size: Size, turns: int, roomy: bool)
     picture = ground * (1 - ink.clip(0, 0.97))
     if light:
         picture = 1.02 - picture * chance.uniform(0.6, 0.95)
+    elif roomy and characters and chance(0.05):
+        # A dark band with light writing in it, as heads a table.
+        _, top, _, bottom = chance.choice(characters).ink.corners() + plan.size * np.array([0, -0.3, 0, 0.3])
+        band = slice(max(int(top), 0), max(int(bottom), 0))
+        picture[band] = 1.1 - picture[band] * chance.uniform(0.6, 0.95)
     if roomy and chance(0.15):
         beyond = paper.beyond_edge(chance, size)
         cover = beyond.clip(0, 1)

@@ -99,7 +99,7 @@ def photographed(chance: Chance, picture: np.ndarray, contrast: float) -> np.nda
     enlarged = chance.uniform(1.3, 2) if chance(0.22) else 1
     coarse = max(round(size[0] / enlarged), 1), max(round(size[1] / enlarged), 1)
     picture = cv2.resize(picture, coarse[::-1], interpolation=cv2.INTER_AREA)
-    spread = chance.scale(0.002, 0.11) * contrast * float(light.mean())
+    spread = chance.scale(0.002, 0.11 if chance(0.85) else 0.3) * contrast * float(light.mean())
     picture = picture + noise(chance, coarse, chance.choice(GRAINS[:2])) * spread
     pixels = (picture.clip(0, 1) * 255).astype(np.uint8)
     if chance(0.3 if enlarged == 1 else 0.7):

@@ -26,6 +26,7 @@ WRITTEN = (
     *("Ecolier-court", "dkg", "Humor-Sans", "kiloji", "KleeOne-Regular", "Kristi", "Rufscript010"),
     *("setofont", "Delphine", "SteveHand", "TomsonTalks", "YuseiMagic-*"),
 )
+SYMBOLS = ("DejaVuSans",)
 CHINESE = "uming", "wqy-microhei"
 FONT_PIXELS = 72
 # Each style is drawn this many times, a block at a time as they are needed.
@@ -63,6 +64,20 @@ def styled(name: str, style: int, random: np.random.Generator, unseen: bool) -> 
     return _drawn(name, style, int(random.integers(BLOCKS)) + BLOCKS * unseen)[random.integers(BLOCK)]
 
 
+def bent(shape: Shape, random: np.random.Generator) -> Shape:
+    """No hand writes a letter twice alike."""
+    waves, phases, sways = (
+        random.normal(0, 3, (2, 2)),
+        random.uniform(0, 7, 2),
+        random.normal(0, 0.045, (2, 2)),
+    )
+    strokes, outline = (
+        [path + np.sin(path @ waves + phases) @ sways for path in paths]
+        for paths in (shape.strokes, shape.outline)
+    )
+    return Shape(strokes, outline, shape.advance)
+
+
 def choose_style(name: str, random: np.random.Generator) -> int:
     weights = _styles()[name][1]
     return int(weights.searchsorted(random.random() * weights[-1]))
@@ -70,22 +85,24 @@ def choose_style(name: str, random: np.random.Generator) -> int:
 
 @cache
 def typeset(path: Path, character: str) -> Shape:
+    """What the font lacks comes from another, or else is an E."""
+    others = fonts(SYMBOLS)[0]
+    return _typeset(path, character) or _typeset(others, character) or typeset(others, "E")
+
+
+def _typeset(path: Path, character: str) -> Shape | None:
     font = _font(path)
+    if bytes(font.getmask(character)) == bytes(font.getmask("\uffff")):
+        return None
     picture = Image.new("L", (3 * FONT_PIXELS, 3 * FONT_PIXELS))
     origin = FONT_PIXELS, 2 * FONT_PIXELS
     ImageDraw.Draw(picture).text(origin, character, 255, font, "ls")
     # Old-style figures are low, so a capital gives the height.
     height = -font.getbbox("H", anchor="ls")[1]
-    return _traced(
+    shape = _traced(
         np.asarray(picture) > 127, (origin[0], origin[1] - height), height, font.getlength(character)
     )
-
-
-@cache
-def has(path: Path, character: str) -> bool:
-    font = _font(path)
-    lacking = bytes(font.getmask(character)) == bytes(font.getmask("\uffff"))
-    return not lacking and bool(typeset(path, character).strokes)
+    return shape if shape.strokes else None
 
 
 @cache

@@ -1,59 +1,44 @@
-"""Combs: rows of boxes with a digit in each, which make one number."""
-
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import chain, groupby, pairwise
+"""Combs: boxes with a digit in each, which make one number."""
 
 import numpy as np
 
-from model.reading.characters import Character
-from model.reading.kinds import POINTS
-from model.reading.numbers import Run, numbers_of
-from model.reading.tables.grid import Grid
-from model.reading.tables.ruled import Ruled
+from model.reading.tables.entries import Entries
+from model.reading.tables.grid import MISFITS, Grid
+from model.reading.tables.separators import THROUGHOUT
 
-# A comb's boxes are no wider than this, in their heights.
+# A comb of one row has boxes no wider than this, in their heights.
 WIDEST_BOX = 1.3
-# Combs that lie on each other are like a table of single digits. They are narrower, and under one heading.
-STACKED_BOX = 0.9
-# At most this share of a comb's boxes seems to hold two marks.
-OVERFULL = 0.15
 
 
-def combed(ruled: Ruled, characters: Sequence[Character]) -> tuple[Ruled, dict[Character, int]]:
-    """The grid with each comb as one column, and the number of the box of each character in a comb."""
-    grid, parted = ruled.grid, ruled.parted
-    spots = dict(zip(characters, grid.spots(np.array([each.centre for each in characters])), strict=True))
-    walls = np.ones(grid.shape[1] + 1, bool)
-    boxes: dict[Character, int] = {}
-    for narrow, group in groupby(
-        range(grid.shape[1]), lambda column: grid.widths[column] < WIDEST_BOX * grid.heights.max()
-    ):
-        columns = list(group)
-        inner = slice(columns[0] + 1, columns[-1] + 1)
-        rows = np.flatnonzero(parted[:, inner].any(1)).tolist()
-        if not narrow or not rows:
+def combed(grid: Grid, entries: Entries) -> Grid:
+    """With each comb as one column."""
+    height, width = grid.shape
+    rows, columns = grid.spots(entries.centres)
+    singles, written = (np.bincount(columns, each, width) for each in (entries.digits, entries.numbers))
+    boxes = (singles > (1 - THROUGHOUT) * written) | ((written == 0) & (height == 1))
+    kept, widths = np.ones(width + 1, bool), np.zeros(width)
+    for group in np.split(np.arange(width), np.flatnonzero(np.diff(boxes)) + 1):
+        inside = np.isin(columns, group)
+        if len(group) < 2 or not boxes[group[0]] or not entries.digits[inside].any():
             continue
-        inside = {each: spot for each, spot in spots.items() if spot[0] in rows and spot[1] in columns}
-        counts = Counter(spot for each, spot in inside.items() if each.kind not in POINTS)
-        shape = np.median(grid.widths[columns]) / np.median(grid.heights[rows])
-        # A number is written without a box left out, where a table has empty cells anywhere.
-        unbroken = len(counts) - sum((row, column + 1) in counts for row, column in counts) <= len(
-            {row for row, _ in counts}
-        )
-        stacked = shape < STACKED_BOX and len(rows) < grid.shape[0] and len(columns) > 2 and unbroken
-        single = len(rows) == 1 and shape < WIDEST_BOX
-        if (single or stacked) and counts.total() <= (1 + OVERFULL) * len(counts):
-            walls[inner] = False
-            boxes |= {each: column for each, (_, column) in inside.items()}
-    return replace(ruled, grid=Grid(grid.corners[:, walls]), parted=parted[:, walls]), boxes
+        box = np.median(np.diff(grid.xs)[group])
+        one_row = height == 1 and box < WIDEST_BOX * np.ptp(grid.ys)
+        if one_row or _is_comb(entries[inside], rows[inside], columns[inside]):
+            kept[group[1:]] = False
+        else:
+            # Where a table has rules, the gaps between single digits are no further columns.
+            kept[group[1:]] = ~np.isin(grid.xs[group[1:]], grid.unruled)
+        widths[group] = box * ~kept[group + 1]
+    return Grid(grid.xs[kept], grid.ys, widths[kept[:-1]])
 
 
-def numbers_in(comb: Sequence[Character], boxes: dict[Character, int]) -> list[Run]:
-    """One, unless an empty box parts it."""
-    starts = [0, *(place for place in range(1, len(comb)) if boxes[comb[place]] > boxes[comb[place - 1]] + 1)]
-    # The boxes leave no doubt that the digits belong together.
-    together = [replace(each, starts=0) for each in comb]
-    parts = (together[start:stop] for start, stop in pairwise([*starts, len(comb)]))
-    return [tuple(chain(*numbers_of(part))) for part in parts]
+def _is_comb(entries: Entries, rows: np.ndarray, columns: np.ndarray) -> bool:
+    """Whether columns of single digits share one heading, or the decoder mostly read across their walls."""
+    used = set(zip(rows.tolist(), columns.tolist(), strict=True))
+    # A number is written without a box left out, where a table has empty cells anywhere.
+    begun = sum((row, column - 1) not in used for row, column in used)
+    unbroken = begun <= (1 + MISFITS) * len(set(rows.tolist()))
+    above = rows == rows[entries.digits].min() - 1
+    headed = np.ptp(columns) > 1 and above.any() and (above.sum() == 1 or entries.goes_on[above].any())
+    following = entries.digits.sum() - len(set(rows[entries.digits].tolist()))
+    return unbroken and (headed or entries.goes_on[entries.digits].sum() > (1 - THROUGHOUT) * following)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from model.document.kinds import POINTS
+from model.document.reading import Box, Cell, Reading
 from model.glyphs.pictures import displayable
-from model.reading.kinds import POINTS
-from model.reading.reading import Box, Reading
 from model.storage.output import saving
 
 UNREAD = "something that may be a digit was left unread"
@@ -54,7 +54,7 @@ def tags_of(reading: Reading) -> list[Tag]:
 def notes_on(reading: Reading) -> list[Note]:
     """What there is to say that belongs to no mark."""
     turned = Note(f"Read after turning it {reading.turned} degrees clockwise", False)
-    return [turned] * bool(reading.turned) + [Note(UNREAD.capitalize(), True)] * reading.unread
+    return [turned] * bool(reading.turned) + [Note(UNREAD.capitalize(), True)] * bool(reading.unread)
 
 
 def save_annotated(path: Path, picture: Image.Image, reading: Reading) -> None:
@@ -64,6 +64,7 @@ def save_annotated(path: Path, picture: Image.Image, reading: Reading) -> None:
     pen = ImageDraw.Draw(page)
     usual = zoom * np.median([mark.box[3] for mark in reading.digits] or [0])
     cells = [cell for table in reading.tables for row in table for cell in row]
+    cells += [Cell(box, unread=True) for box in reading.unread]
     # The doubtful come last, so that no neighbour hides the wall that they share.
     for cell in sorted(cells, key=lambda cell: cell.doubtful):
         x, y, width, height = (zoom * value for value in cell.box)

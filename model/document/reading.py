@@ -1,14 +1,15 @@
 """What was read of a drawing or a picture, and how sure that is."""
 
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from model.document.boxes import Box, around
+from model.document.kinds import DIGIT, SIGNS
 from model.glyphs.strokes import Drawing
 from model.method.verdict import SURE, Verdict
-from model.reading.boxes import Box, around
-from model.reading.kinds import DIGIT, SIGNS
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +22,7 @@ class Mark:
     ink: Drawing | np.ndarray
     """What to store when it is taught: its own strokes, or its glyph."""
     kind: str = DIGIT
-    """What the finder took it for: see `kinds`."""
+    """What the decoder took it for: see `kinds`."""
 
     @property
     def voted(self) -> bool:
@@ -39,6 +40,8 @@ class Number:
     marks: tuple[Mark, ...]
     confidence: float
     """That all of it is right, and that nothing in it was missed. With a "?" in it, 0."""
+    word: bool = False
+    """Whether it is plainly a word, and so no number to doubt."""
 
     @property
     def text(self) -> str:
@@ -46,7 +49,7 @@ class Number:
 
     @property
     def doubtful(self) -> bool:
-        return self.confidence < SURE
+        return self.confidence < SURE and not self.word
 
     @property
     def box(self) -> Box:
@@ -63,11 +66,14 @@ class Cell:
 
     @property
     def text(self) -> str:
-        return " ".join(number.text for number in self.numbers)
+        """Words that follow each other are one "?"."""
+        return re.sub(r"(?<!\S)\?( \?)+(?!\S)", "?", " ".join(number.text for number in self.numbers))
 
     @property
     def doubtful(self) -> bool:
-        return self.unread or any(number.doubtful for number in self.numbers)
+        """Two numbers in one cell, such as an amount and its raised cents, are no value to be sure of."""
+        several = sum(not number.word for number in self.numbers) > 1
+        return self.unread or several or any(number.doubtful for number in self.numbers)
 
 
 Table = tuple[tuple[Cell, ...], ...]
@@ -77,8 +83,8 @@ Table = tuple[tuple[Cell, ...], ...]
 @dataclass(frozen=True, eq=False)
 class Reading:
     lines: tuple[tuple[Number, ...], ...] = ()
-    unread: bool = False
-    """Whether something away from the numbers may be a digit, and was not read."""
+    unread: tuple[Box, ...] = ()
+    """Where something away from the numbers may be a digit, and was not read."""
     turned: int = 0
     """The degrees, clockwise, by which the picture was turned to read it."""
     tables: tuple[Table, ...] = ()
@@ -87,20 +93,6 @@ class Reading:
     @classmethod
     def of_one(cls, mark: Mark) -> "Reading":
         return cls(((Number((mark,), mark.verdict.confidence),),))
-
-    def less_sure(self, chance: float) -> "Reading":
-        """If all of it is right only with this chance."""
-        new = {number: replace(number, confidence=number.confidence * chance) for number in self.numbers}
-
-        def cell(old: Cell) -> Cell:
-            return replace(old, numbers=tuple(map(new.__getitem__, old.numbers)))
-
-        lines = tuple(tuple(map(new.__getitem__, line)) for line in self.lines)
-        return replace(
-            self,
-            lines=lines,
-            tables=tuple(tuple(tuple(map(cell, row)) for row in table) for table in self.tables),
-        )
 
     @cached_property
     def text(self) -> str:
@@ -122,4 +114,4 @@ class Reading:
 
     @property
     def doubtful(self) -> bool:
-        return self.unread or any(number.doubtful for number in self.numbers)
+        return bool(self.unread) or any(number.doubtful for number in self.numbers)
